@@ -25,6 +25,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 include(cmake/Clang.cmake)
 include(cmake/Mpi.cmake)
 
@@ -33,7 +34,7 @@ if(BUILD_TESTING)
     pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 endif()
 
-foreach(folder support finding skeleton frontend contracts analysis machine petri checks models
+foreach(folder support trace finding skeleton frontend contracts analysis machine petri checks models
                report driver)
     add_subdirectory(${folder})
 endforeach()

@@ -21,6 +21,12 @@ typedef struct {
     uint64_t steps;               /* 0 for the effort's default */
     bool wants_possible;          /* whether GROUP_POSSIBLE is worth spending steps on */
     bool wants_verdict;           /* likewise for what only the verdict shows */
+    bool wants_witnesses;         /* recording them changes no result */
+
+    /* If it is not NULL, it hears each explored path on which all ranks end well. The trace lasts
+     * only for the call. */
+    void (*hear_run)(void *listener, const Trace *run);
+    void *listener;
 } CheckRequest;
 
 typedef struct {

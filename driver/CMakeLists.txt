@@ -1,5 +1,3 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-
 string(REGEX REPLACE "([\\\"])" "\\\\\\1" c_show "${SPMD_MPI_C_SHOW}")
 string(REGEX REPLACE "([\\\"])" "\\\\\\1" cxx_show "${SPMD_MPI_CXX_SHOW}")
 configure_file(config.h.in config.h @ONLY)
@@ -35,27 +33,36 @@ set_target_properties(spmdclangxx PROPERTIES OUTPUT_NAME spmdclang++)
 target_link_libraries(spmdclang PRIVATE spmd_driver)
 target_link_libraries(spmdclangxx PRIVATE spmd_driver)
 
-add_executable(spmd
-    already_printed.c
-    command_check.c
-    command_net.c
-    command_step.c
+# What the subcommands share.
+add_library(spmd_commands STATIC
+    commands.c
     compile_database.c
     inputs.c
     loading.c
-    request.c
+    request.c)
+target_link_libraries(spmd_commands PUBLIC spmd_driver spmd_checks spmd_petri spmd_skeleton)
+
+add_executable(spmd
+    already_printed.c
+    command_check.c
+    command_step.c
     spmd.c
     statistics.c)
-target_link_libraries(spmd PRIVATE spmd_driver spmd_checks spmd_petri spmd_skeleton PkgConfig::JANSSON)
+target_link_libraries(spmd PRIVATE spmd_commands)
+
+add_executable(spmd-tools
+    command_net.c
+    spmd_tools.c)
+target_link_libraries(spmd-tools PRIVATE spmd_commands)
 
 # ccache tells compilers apart by the wrapper's time stamp, so a new plugin or checker must renew it.
 foreach(wrapper spmdclang spmdclangxx)
-    add_dependencies(${wrapper} spmd spmd_plugin)
+    add_dependencies(${wrapper} spmd spmd-tools spmd_plugin)
     set_target_properties(${wrapper} PROPERTIES
         LINK_DEPENDS "$<TARGET_FILE:spmd>;$<TARGET_FILE:spmd_plugin>")
 endforeach()
 add_dependencies(spmd spmd_models)
 
-install(TARGETS spmdclang spmdclangxx spmd RUNTIME DESTINATION bin)
+install(TARGETS spmdclang spmdclangxx spmd spmd-tools RUNTIME DESTINATION bin)
 install(DIRECTORY ${SPMD_LIBRARY_DIR} DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/spmd DESTINATION include)

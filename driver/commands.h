@@ -9,4 +9,7 @@ int command_check(char **arguments);
 int command_net(char **arguments);
 int command_step(char **arguments);
 
+/* The status to exit with, once standard output is written. */
+int command_finish(int status);
+
 #endif

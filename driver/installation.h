@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define INSTALLED_CHECKER "bin/spmd"
+#define INSTALLED_TOOLS "bin/spmd-tools"
 #define INSTALLED_PLUGIN "lib/spmdclang/plugin.so"
 #define INSTALLED_MODELS "lib/spmdclang/models.spmd"
 #define INSTALLED_HEADERS "lib/spmdclang/include"

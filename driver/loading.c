@@ -77,9 +77,9 @@ bool program_needs_check(Program *program)
            (annotation_count > 0 && program_mpi_function_count(program) == 0);
 }
 
-CheckResult *check_with_options(Program *program, const Options *options, Effort effort)
+CheckRequest check_request_from(const Options *options, Effort effort)
 {
-    CheckRequest request = {
+    return (CheckRequest){
         .effort = effort,
         .process_counts = options->process_counts,
         .arguments = options->arguments,
@@ -87,6 +87,12 @@ CheckResult *check_with_options(Program *program, const Options *options, Effort
         .wants_possible = filter_severity(&options->filter, GROUP_POSSIBLE) != SEVERITY_OFF,
         .wants_verdict =
             effort == EFFORT_THOROUGH || (effort == EFFORT_BUILD && options->wants_verdict),
+        .wants_witnesses = options->wants_witnesses,
     };
+}
+
+CheckResult *check_with_options(Program *program, const Options *options, Effort effort)
+{
+    CheckRequest request = check_request_from(options, effort);
     return check_program(program, &request);
 }

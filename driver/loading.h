@@ -27,6 +27,7 @@ bool program_calls_mpi(const Program *program);
 /* Whether it calls MPI in that sense, or has a contract and no MPI call at all. */
 bool program_needs_check(Program *program);
 
+CheckRequest check_request_from(const Options *options, Effort effort);
 CheckResult *check_with_options(Program *program, const Options *options, Effort effort);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     char *shmem_wrapper;    /* to stand in for; or NULL */
     uint64_t steps;
     bool wants_verdict;
+    bool wants_witnesses;
     bool is_disabled; /* -fno-spmd */
 } Options;
 

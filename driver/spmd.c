@@ -1,6 +1,7 @@
 /* spmd: finds the subcommand and runs it. */
 #include "driver/commands.h"
 #include "driver/config.h"
+#include "driver/installation.h"
 #include "driver/messages.h"
 #include "driver/options.h"
 #include "driver/step.h"
@@ -8,18 +9,19 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     const char *name;
-    int (*run)(char **arguments);
-    const char *usage; /* NULL if it is not for people */
+    int (*run)(char **arguments); /* NULL if it is in spmd-tools */
+    const char *usage;            /* NULL if it is not for people */
     const char *summary;
 } Command;
 
 static const Command commands[] = {
     {"check", command_check, "[OPTION...] [-p DIR] FILE... [-- COMPILER FLAG...]",
      "checks sources, objects or a linked program; -p reads DIR/compile_commands.json"},
-    {"net", command_net, "[OPTION...] [-p DIR] FILE... -o OUT.dot [-- COMPILER FLAG...]",
+    {"net", NULL, "[OPTION...] [-p DIR] FILE... -o OUT.dot [-- COMPILER FLAG...]",
      "writes the program's Petri net for Graphviz"},
     {STEP_COMMAND, command_step, NULL, NULL},
 };
@@ -61,11 +63,28 @@ static bool asks_for_help(char **arguments)
     return false;
 }
 
-static int dispatch(const char *name, char **arguments)
+static int become_tool(char **words)
 {
+    g_autofree char *program = installed_path(INSTALLED_TOOLS);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program);
+    for (; *words; words++)
+        g_strv_builder_add(builder, *words);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    execv(program, command);
+    say_error("cannot run %s: %s", program, g_strerror(errno));
+    return EXIT_TROUBLE;
+}
+
+static int dispatch(char **words)
+{
+    const char *name = words[0];
+    char **arguments = words + 1;
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++)
         if (strcmp(name, command->name) == 0)
-            return asks_for_help(arguments) ? print_help(command) : command->run(arguments);
+            return asks_for_help(arguments) ? print_help(command)
+                   : command->run           ? command->run(arguments)
+                                            : become_tool(words);
     if (is_one_of(name, LIST("--help", "-h", "help")))
         return print_help(NULL);
     if (strcmp(name, "--version") == 0) {
@@ -89,9 +108,5 @@ int main(int argc, char **argv)
         say_error("no command given; try 'spmd check FILE...' or 'spmd --help'");
         return EXIT_TROUBLE;
     }
-    int status = dispatch(argv[1], argv + 2);
-    if (fflush(stdout) == 0)
-        return status;
-    say_error("cannot write to standard output: %s", g_strerror(errno));
-    return EXIT_TROUBLE;
+    return command_finish(dispatch(argv + 1));
 }

@@ -90,6 +90,7 @@ Finding *finding_copy(Arena *arena, const Finding *finding)
 {
     Finding *copy = finding_new(arena, finding->group, finding->location, "%s", finding->text);
     copy->process_count = finding->process_count;
+    copy->witness = finding->witness;
     for (const Note *note = finding->notes; note; note = note->next)
         finding_note(arena, copy, note->location, "%s", note->text);
     return copy;

@@ -3,7 +3,7 @@
 #define SPMD_FINDING_FINDING_H
 
 #include "support/arena.h"
-#include "support/location.h"
+#include "trace/trace.h"
 
 #include <glib.h>
 
@@ -48,6 +48,7 @@ typedef struct {
     const char *text; /* stands alone: some editors drop the notes */
     Note *notes;
     uint32_t process_count; /* of the witness; 0 if it needs none */
+    const Trace *witness;   /* if they were asked for; or NULL. Copies of the finding share it */
 } Finding;
 
 typedef struct {
