@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    Arena *result_arena; /* for what outlasts the campaign */
     const CheckRequest *request;
     Net *net;
     Machine *machine;

@@ -146,6 +146,7 @@ static void explore(Net *net, const CheckRequest *request, CheckResult *result)
     bool is_thorough = request->effort == EFFORT_THOROUGH;
     Campaign campaign = {
         .arena = arena_new(),
+        .result_arena = result->findings->arena,
         .request = request,
         .net = net,
         .machine = machine,

@@ -92,16 +92,6 @@ const char *ranks_text(Arena *arena, GArray *ranks)
     return arena_string(arena, text->str);
 }
 
-const char *region_text(Arena *arena, Region region)
-{
-    if (!region.type || region_count(region) < 0)
-        return region.type ? datatype_name(region.type) : "data";
-    if (region.type->basic || region_bytes(region) < 0)
-        return arena_printf(arena, "%" PRId64 " %s", region_count(region),
-                            datatype_name(region.type));
-    return arena_printf(arena, "%" PRId64 " bytes of a derived datatype", region_bytes(region));
-}
-
 void clash_texts(Arena *arena, Region left, Region right, const SignatureClash *clash,
                  const char **left_text, const char **right_text)
 {
@@ -125,13 +115,4 @@ void question_lengths(Explorer *explorer, const Call *call, Region sent, unsigne
     inputs_follow(machine->inputs,
                   value_compare(machine, predicate, INT64, sent.count, expected.count),
                   CONDITION_LOOP, mix(call->place->number, predicate));
-}
-
-const char *tag_text(Explorer *explorer, Value tag)
-{
-    if (explorer_is_word(explorer, tag, WORD_ANY_TAG))
-        return "any tag";
-    return value_is_known(tag)
-               ? arena_printf(explorer_arena(explorer), "tag %" PRId64, (int64_t)tag.bits)
-               : "an unknown tag";
 }

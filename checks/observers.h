@@ -6,7 +6,7 @@
 #include "checks/argument_rules.h"
 #include "machine/access.h"
 #include "machine/arithmetic.h"
-#include "petri/explorer.h"
+#include "petri/wording.h"
 
 Observer observe_arguments, observe_buffers, observe_ownership, observe_life_cycles,
     observe_messages, observe_collectives, observe_waiting, observe_contracts, observe_epochs,
@@ -34,16 +34,10 @@ void note_callers(Explorer *explorer, Finding *finding, const Call *call);
 /* "rank 0", "ranks 0 and 1", "ranks 0 to 7", "ranks 1, 3, 5 and 9 more". Sorts `ranks`. */
 const char *ranks_text(Arena *arena, GArray *ranks);
 
-/* "3 MPI_INT", or "data" where nothing is known. */
-const char *region_text(Arena *arena, Region region);
-
 /* Two regions that disagree. Of derived datatypes it names the element at `clash`, if there is one.
  */
 void clash_texts(Arena *arena, Region left, Region right, const SignatureClash *clash,
                  const char **left_text, const char **right_text);
-
-/* "tag 7" or "any tag". */
-const char *tag_text(Explorer *explorer, Value tag);
 
 /* The world rank of a member of the call's communicator. */
 static inline uint32_t world_rank_of(const Call *call, uint32_t member)

@@ -131,8 +131,8 @@ static bool is_avoidable(Campaign *campaign, Count *count, const Witnessed *witn
 }
 
 /* Returns whether any of the run's findings stands. */
-static bool add_candidates(Campaign *campaign, Count *count, const ExploreResult *result,
-                           GArray *retries)
+static bool add_candidates(Campaign *campaign, Count *count, const Explorer *explorer,
+                           const ExploreResult *result, GArray *retries)
 {
     bool stands = false;
     for (guint i = 0; i < result->witnessed->len; i++) {
@@ -143,6 +143,9 @@ static bool add_candidates(Campaign *campaign, Count *count, const ExploreResult
         }
         Candidate candidate = {finding_copy(campaign->arena, witnessed->finding), campaign->runs,
                                witnessed->is_certain};
+        if (campaign->request->wants_witnesses)
+            candidate.finding->witness =
+                recording_trace(explorer, witnessed->path, campaign->result_arena);
         if (witnessed->race.row && result->successes > 0 &&
             candidate.finding->group != GROUP_UNSAFE_SEND)
             as_race(campaign->arena, candidate.finding, witnessed->race);
@@ -219,7 +222,10 @@ static ExploreRequest explore_request(const Campaign *campaign, const Count *cou
                             .max_rounds =
                                 request->effort == EFFORT_THOROUGH ? THOROUGH_ROUNDS : BUILD_ROUNDS,
                             .stops_at_unknown = request->effort == EFFORT_FILE || !wants_all,
-                            .observers = all_observers};
+                            .observers = all_observers,
+                            .records = request->wants_witnesses || request->hear_run,
+                            .hear_run = request->hear_run,
+                            .listener = request->listener};
 }
 
 void count_run(Campaign *campaign, Count *count, Scenario scenario, uint64_t steps)
@@ -252,7 +258,7 @@ void count_run(Campaign *campaign, Count *count, Scenario scenario, uint64_t ste
     /* A run that the budget cut short has not passed, unless it got further than those that failed.
      */
     bool passes =
-        add_candidates(campaign, count, result, retries) ||
+        add_candidates(campaign, count, explorer, result, retries) ||
         (got_through_set_up(campaign, result) && (used < steps || used > 2 * count->failing_steps));
     if (!passes && used < steps)
         count->failing_steps = MAX(count->failing_steps, used);

@@ -49,7 +49,7 @@ void inputs_table_free(Inputs *inputs)
     g_free(inputs);
 }
 
-static const Setting *setting_of(const Inputs *inputs, uint32_t variable)
+const Setting *inputs_setting(const Inputs *inputs, uint32_t variable)
 {
     for (uint32_t i = 0; i < inputs->scenario.count; i++)
         if (inputs->scenario.settings[i].variable == variable)
@@ -57,22 +57,17 @@ static const Setting *setting_of(const Inputs *inputs, uint32_t variable)
     return NULL;
 }
 
-static const TextInput *text_input(const Inputs *inputs, uint32_t text)
-{
-    return &g_array_index(inputs->texts, TextInput, text);
-}
-
 static int64_t value_in_scenario(const Inputs *inputs, uint32_t index)
 {
-    const Setting *setting = setting_of(inputs, index);
+    const Setting *setting = inputs_setting(inputs, index);
     if (setting)
         return setting->value;
     const Variable *variable = inputs_variable(inputs, index);
     if (variable->kind != INPUT_BYTE)
         return variable->kind == INPUT_NUMBER ? inputs->default_number : variable->low;
-    const TextInput *text = text_input(inputs, variable->text - 1);
+    const TextInput *text = inputs_text(inputs, variable->text - 1);
     char digits[INPUT_TEXT_BYTES] = {0};
-    if (!setting_of(inputs, text->first_byte))
+    if (!inputs_setting(inputs, text->first_byte))
         (void)snprintf(digits, sizeof digits, "%" PRId64,
                        inputs_variable(inputs, text->number)->value);
     return digits[index - text->first_byte];
@@ -173,6 +168,17 @@ Value input_flag(Inputs *inputs, const char *name)
         inputs, named_variable(inputs, (Variable){.name = name, .kind = INPUT_FLAG, .high = 1}, 1));
 }
 
+Value input_is_set(Inputs *inputs, const char *environment_variable)
+{
+    g_autofree char *claim = g_strdup_printf("%s set", environment_variable);
+    uint32_t index =
+        named_variable(inputs, (Variable){.name = claim, .kind = INPUT_FLAG, .high = 1}, 1);
+    if (!inputs_variable(inputs, index)->environment)
+        inputs_variable(inputs, index)->environment =
+            arena_string(inputs->arena, environment_variable);
+    return use_variable(inputs, index);
+}
+
 uint32_t input_text(Inputs *inputs, const char *name, uint32_t argument)
 {
     uint32_t index = number_variable(inputs, name);
@@ -194,14 +200,14 @@ uint32_t input_text(Inputs *inputs, const char *name, uint32_t argument)
 
 Value input_text_byte(Inputs *inputs, uint32_t text, uint32_t index)
 {
-    return use_variable(inputs, text_input(inputs, text)->first_byte + index);
+    return use_variable(inputs, inputs_text(inputs, text)->first_byte + index);
 }
 
 bool input_text_number(Inputs *inputs, uint32_t text, Value *number)
 {
-    if (setting_of(inputs, text_input(inputs, text)->first_byte))
+    if (inputs_setting(inputs, inputs_text(inputs, text)->first_byte))
         return false;
-    *number = use_variable(inputs, text_input(inputs, text)->number);
+    *number = use_variable(inputs, inputs_text(inputs, text)->number);
     return true;
 }
 
@@ -236,55 +242,4 @@ void inputs_follow(Inputs *inputs, Value condition, ConditionKind kind, uint64_t
     g_hash_table_insert(inputs->site_counts, GSIZE_TO_POINTER(site), GUINT_TO_POINTER(count + 1));
     Condition met = {term, kind, mix(site, condition.bits), mix(site, !condition.bits)};
     g_array_append_val(inputs->conditions, met);
-}
-
-static void append_text(const Inputs *inputs, const TextInput *text, GString *out)
-{
-    for (int i = 0; i < INPUT_TEXT_BYTES; i++) {
-        int64_t byte = inputs_variable(inputs, text->first_byte + i)->value;
-        if (byte == 0)
-            break;
-        g_string_append_c(out, (char)byte);
-    }
-}
-
-static void describe_arguments(const Inputs *inputs, int64_t count, GString *out)
-{
-    g_string_append(out, count > 2 ? "the arguments '" : "the argument '");
-    for (uint32_t i = 0; i < inputs->texts->len; i++) {
-        const TextInput *text = text_input(inputs, i);
-        if (text->argument == 0 || text->argument >= count)
-            continue;
-        if (text->argument > 1)
-            g_string_append_c(out, ' ');
-        append_text(inputs, text, out);
-    }
-    g_string_append_c(out, '\'');
-}
-
-const char *inputs_describe(const Inputs *inputs, Arena *arena)
-{
-    g_autoptr(GString) out = g_string_new(NULL);
-    for (uint32_t i = 0; i < inputs->variables->len; i++) {
-        const Variable *variable = inputs_variable(inputs, i);
-        const TextInput *text = variable->text ? text_input(inputs, variable->text - 1) : NULL;
-        bool is_absent = variable->kind != INPUT_NUMBER && variable->value == variable->low;
-        bool is_spelled = text && i == text->first_byte && setting_of(inputs, i);
-        if (!variable->is_used || is_absent || (text && text->argument != 0) ||
-            (variable->kind == INPUT_BYTE && !is_spelled))
-            continue;
-        if (out->len > 0)
-            g_string_append(out, ", ");
-        if (variable->kind == INPUT_ARGUMENT_COUNT) {
-            describe_arguments(inputs, variable->value, out);
-        } else if (variable->kind == INPUT_FLAG) {
-            g_string_append(out, variable->name);
-        } else if (is_spelled) {
-            g_string_append_printf(out, "%s = ", variable->name);
-            append_text(inputs, text, out);
-        } else {
-            g_string_append_printf(out, "%s = %" PRId64, variable->name, variable->value);
-        }
-    }
-    return out->len > 0 ? arena_string(arena, out->str) : NULL;
 }

@@ -8,6 +8,7 @@
 
 #include "machine/value.h"
 #include "support/arena.h"
+#include "trace/trace.h"
 
 #include <glib.h>
 
@@ -30,7 +31,8 @@ typedef enum { INPUT_ARGUMENT_COUNT, INPUT_NUMBER, INPUT_BYTE, INPUT_FLAG } Inpu
 typedef struct {
     const char *name;
     InputKind kind;
-    uint32_t text; /* 1 + the text that it is the number or a byte of; or 0 */
+    const char *environment; /* of a flag: the variable that it says is set; or NULL */
+    uint32_t text;           /* 1 + the text that it is the number or a byte of; or 0 */
     int64_t low, high;
     TermId term;
     bool is_used; /* in this run */
@@ -97,6 +99,14 @@ static inline Variable *inputs_variable(const Inputs *inputs, uint32_t variable)
     return &g_array_index(inputs->variables, Variable, variable);
 }
 
+static inline const TextInput *inputs_text(const Inputs *inputs, uint32_t text)
+{
+    return &g_array_index(inputs->texts, TextInput, text);
+}
+
+/* NULL if the variable has its default in this run. */
+const Setting *inputs_setting(const Inputs *inputs, uint32_t variable);
+
 /* 0 if an operand is, or the term grows too deep. */
 TermId inputs_intern(Inputs *inputs, Term term);
 TermId inputs_term_of(Inputs *inputs, Value value, unsigned bits);
@@ -106,6 +116,7 @@ Value input_number(Inputs *inputs, const char *name); /* 32 bits, signed */
 
 /* False by default. The name completes "with 2 processes and": "HOME set". */
 Value input_flag(Inputs *inputs, const char *name);
+Value input_is_set(Inputs *inputs, const char *environment_variable);
 
 /* A text, by index; its bytes; and the 32-bit number that it spells, which is false if it is none.
  */
@@ -128,5 +139,8 @@ static inline void inputs_pin(Inputs *inputs, Value value)
 
 /* The inputs that this run used, such as "arguments '-n 7'"; NULL if all are absent. */
 const char *inputs_describe(const Inputs *inputs, Arena *arena);
+
+/* The same, as a real run would be given them. `given` are the arguments if they are no inputs. */
+TraceInputs inputs_for_trace(const Inputs *inputs, char *const *given, Arena *arena);
 
 #endif

@@ -44,6 +44,9 @@ typedef struct {
 
 enum { ANY_SOURCE = -1, NO_PROCESS = -2, UNKNOWN_RANK = -3, MAX_CALLERS = 4 };
 
+/* 1 + the position of an event in the path's trace; 0 if none is recorded. */
+typedef uint32_t Mark;
+
 typedef struct {
     Place *place;
     const Row *row;
@@ -51,6 +54,7 @@ typedef struct {
     const Location *location;
     const Location *callers[MAX_CALLERS + 1]; /* innermost first, up to NULL */
     uint32_t rank;
+    Mark mark;
     Value arguments[MAX_PARAMETERS];
 
     /* By parameter: the handle that it is or points to, and that handle's place in the rank's table

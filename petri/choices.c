@@ -4,6 +4,7 @@
  * leads to a message that a pending wildcard or poll could then see. A look-ahead on a scratch
  * marking finds out, and only then do they become alternatives too. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
 enum {
     LOOK_AHEAD_ROUNDS = 16,
@@ -334,6 +335,7 @@ static void fail_poll(Explorer *explorer, const Choice *choice)
                 request_is_finished(rank_request(rank, call->requests[i])))
                 rank_request(rank, call->requests[i])->was_missed = true;
     }
+    record_remark(explorer, TRACE_NOTE, choice->rank, "the poll finds nothing yet");
     rank->poll_count = recent_polls(explorer, rank);
     rank->polled_at = explorer->marking->firings;
     if (choice->kind == CHOOSE_MISS || rank->poll_count == 0)

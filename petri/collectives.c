@@ -3,6 +3,7 @@
  * A member normally leaves when all have joined. A library may let it go once it has the data that
  * it needs; that is the collective's form of buffering. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
 bool collective_reduces(const Row *row)
 {
@@ -279,6 +280,9 @@ void collective_join(Explorer *explorer, Call *call, uint32_t request)
     Round *round = marking_round(explorer->machine, explorer->marking, index);
     Rank *rank = own_rank(explorer, call->rank);
     rank_request(rank, request)->joins = true;
+    rank_request(rank, request)->mark = record_join(explorer, call, round->mark);
+    if (round->mark == 0)
+        round->mark = rank_request(rank, request)->mark;
     round->members[call->own] = (Participant){call_ref(call), clock_ref(rank->clock), request};
     clock_merge(&round->known, rank->clock);
     const Call *first = round->members[round->first].call;
@@ -338,6 +342,8 @@ void collective_leave_early(Explorer *explorer, uint32_t rank, uint32_t request,
     Object *total = NULL;
     if (stall != 0)
         round->stall = stall;
+    record_sequel(explorer, TRACE_BUFFER, rank,
+                  rank_request(peek_rank(explorer, rank), request)->mark);
     leave(explorer, round, call->own, &total);
     object_unref(total);
 }

@@ -3,7 +3,7 @@
  * A decision is a guess, and what is found behind it is in doubt. The exception is the test of a
  * loop that all ranks make together on one value: any number of rounds is then a real run, unless
  * the loop counts up to that value. */
-#include "petri/internal.h"
+#include "petri/recorder.h"
 
 /* The first path runs this many rounds of a loop whose end is opaque. */
 enum { USUAL_ROUNDS = 2, MAX_REMEMBERED = 512 };
@@ -65,6 +65,8 @@ void decision_take(Explorer *explorer, const Choice *choice)
 {
     if (choice->doubt)
         explorer->marking->history->doubt = choice->doubt;
+    record_remark(explorer, TRACE_NOTE, choice->rank,
+                  "takes one side of a branch on a value that the checker does not know");
     for (uint32_t rank = 0; rank < explorer->marking->size; rank++) {
         if (rank == choice->rank || choice->is_for_all)
             record_decision(explorer, rank, choice->first);

@@ -1,6 +1,7 @@
 /* The search: run a marking until it must branch, go on with the first alternative, and queue the
  * rest. Taking them up oldest first varies the early choices before the budget ends. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
 enum { MAX_BRANCHES = 20000 };
 
@@ -50,11 +51,14 @@ bool explorer_emit(Explorer *explorer, Event event)
     event.marking = explorer->marking;
     bool outer = explorer->is_fatal;
     explorer->is_fatal = false;
+    const Event *outer_event = explorer->heard;
+    explorer->heard = &event;
     for (Observer *const *observer = explorer->request.observers; *observer && !explorer->is_fatal;
          observer++)
         (*observer)(explorer, &event);
     bool is_fatal = explorer->is_fatal;
     explorer->is_fatal = outer;
+    explorer->heard = outer_event;
     return !is_fatal;
 }
 
@@ -275,6 +279,14 @@ static PathEnd choose(Explorer *explorer, GArray *choices)
     return PATH_OPEN;
 }
 
+static void tell_listener(Explorer *explorer)
+{
+    Arena *arena = arena_new();
+    explorer->request.hear_run(explorer->request.listener,
+                               recording_trace(explorer, recording_so_far(explorer), arena));
+    arena_free(arena);
+}
+
 static void run_path(Explorer *explorer)
 {
     Machine *machine = explorer->machine;
@@ -302,6 +314,8 @@ static void run_path(Explorer *explorer)
 
     if (end == PATH_SUCCEEDED)
         explorer_emit(explorer, (Event){.kind = EVENT_TERMINATED});
+    if (end == PATH_SUCCEEDED && explorer->request.hear_run)
+        tell_listener(explorer);
     bool is_clean = reports_commit(explorer, end == PATH_STOPPED);
     explorer->result.successes += end == PATH_SUCCEEDED && is_clean;
     explorer->result.failures += end == PATH_FAILED;

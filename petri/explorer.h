@@ -96,6 +96,9 @@ typedef struct {
     uint32_t rank, sender;
 } Race;
 
+/* A path, up to some firing. */
+typedef struct Recording Recording;
+
 /* A finding, with the circumstances of the path that showed it. */
 typedef struct {
     Finding *finding;
@@ -103,6 +106,7 @@ typedef struct {
     Race race;                /* the last one */
     Value avoidable;          /* an input condition under which it would not happen; or concrete */
     uint32_t condition_count; /* of the run's input conditions, when it was found */
+    const Recording *path;    /* or NULL */
 } Witnessed;
 
 typedef struct {
@@ -114,6 +118,11 @@ typedef struct {
     bool stops_at_unknown;      /* a rank ends where it calls unknown code */
     Observer *const *observers; /* up to NULL */
     void *observer_data;
+    bool records; /* the paths, so that they can become traces */
+
+    /* If it is not NULL, it hears each recorded path on which all ranks end well. */
+    void (*hear_run)(void *listener, const Trace *run);
+    void *listener;
 } ExploreRequest;
 
 typedef struct {
@@ -131,6 +140,8 @@ typedef struct {
 Explorer *explorer_new(Net *net, Machine *machine, const ExploreRequest *request);
 const ExploreResult *explorer_run(Explorer *explorer);
 void explorer_free(Explorer *explorer);
+
+const Trace *recording_trace(const Explorer *explorer, const Recording *recording, Arena *arena);
 
 /* For observers */
 Machine *explorer_machine(const Explorer *explorer);

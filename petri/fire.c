@@ -1,8 +1,11 @@
 /* Moving one rank's token as far as it goes without a choice. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
-static void leave_call(Rank *rank)
+static void leave_call(Explorer *explorer, Rank *rank)
 {
+    if (rank->call)
+        record_sequel(explorer, TRACE_RETURN, rank->call->rank, rank->call->mark);
     call_unref(rank->call);
     rank->call = NULL;
     rank->place = NULL;
@@ -26,7 +29,7 @@ static void go_through_call(Explorer *explorer, uint32_t index)
     uint32_t depth = rank->process->depth;
     if (rank->call)
         touches_end(explorer, rank->call, false);
-    leave_call(rank);
+    leave_call(explorer, rank);
     machine_skip_call(explorer->machine, rank->process);
     if (rank->process->depth > depth)
         process_frame(rank->process)->stops_on_return = true;
@@ -44,7 +47,7 @@ static void return_to_program(Explorer *explorer, uint32_t index, Value result)
         return;
     }
     machine_finish_call(rank->process, result);
-    leave_call(rank);
+    leave_call(explorer, rank);
     hear_return(explorer, index);
 }
 
@@ -399,9 +402,11 @@ static void arrive_at_call(Explorer *explorer, uint32_t index)
         rank->call = call_bind(explorer, rank, rank->place, site, arguments);
     }
     if (rank->call && attributes_interpose(explorer, rank->call)) {
-        leave_call(rank);
+        leave_call(explorer, rank);
         return;
     }
+    if (rank->call)
+        rank->call->mark = record_call(explorer, rank->call);
     rank->status = RANK_WAITING;
     const Party *party = registry_party(machine->registry, callee);
     if (rank->ledger && rank->call && !party)
@@ -457,6 +462,7 @@ static void take_local_step(Explorer *explorer, uint32_t index)
         break;
     case STOP_EXITED:
         rank->status = RANK_DONE;
+        record_remark(explorer, TRACE_END, index, NULL);
         handle_move(explorer, NULL, &rank->library, ON_EXIT, -1);
         handle_move(explorer, NULL, &rank->symmetric_library, ON_EXIT, -1);
         /* A process that ends too early has one fault, not one for each handle. */
@@ -467,6 +473,7 @@ static void take_local_step(Explorer *explorer, uint32_t index)
         break;
     case STOP_FAILED:
         rank->status = RANK_FAILED;
+        record_remark(explorer, TRACE_FAIL, index, NULL);
         break;
     default:
         explorer_stop_rank(explorer, index);

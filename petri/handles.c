@@ -1,5 +1,5 @@
 /* A rank's handles, and moving their tokens between obligation places by the registry's rules. */
-#include "petri/internal.h"
+#include "petri/recorder.h"
 
 /* Handles are numbers that no library's predefined ones come near. */
 #define HANDLE_BASE 0xB5000000U
@@ -108,8 +108,11 @@ bool token_move(Explorer *explorer, Event step, uint8_t trigger)
         return explorer_emit(explorer, step);
     if (handle->state == STATE_ABSENT)
         handle->made = step.stamp;
+    bool moves = handle->state != step.rule->to;
     handle->state = step.rule->to;
     handle->moved = step.stamp;
+    if (moves)
+        handle->mark = record_token(explorer, &step);
     return true;
 }
 

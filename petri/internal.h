@@ -34,9 +34,12 @@ typedef struct Report {
     uint32_t stall; /* that must be resolved for it to hold; or 0 */
 } Report;
 
+typedef struct Recorded Recorded;
+
 /* The lists are immutable, so that branches share their past. */
 struct History {
     const Report *reports;
+    const Recorded *recorded;
     const Doubt *doubt;
     const Decision *decisions;
     uint64_t decision_hash;
@@ -44,7 +47,7 @@ struct History {
     const Instruction *first_count; /* the first test of a loop against an opaque count */
     Race race;
     uint32_t stalls;
-    bool left_a_loop, is_holding;
+    bool left_a_loop, is_holding, lost_events;
     bool passed_library; /* a function whose contract does not say what it does with MPI */
 };
 
@@ -92,12 +95,14 @@ struct Explorer {
     bool *is_on_agenda;
     uint32_t agenda_first, agenda_count;
     bool is_looking_ahead; /* on a scratch marking: observers hear nothing */
+    const Event *heard;    /* by the observers now; or NULL */
     bool is_fatal;         /* an observer said so of the last event */
     bool returns_error;    /* likewise */
     GPtrArray *packings;   /* Call: the first ones of the run, of any rank and path */
     uint64_t impatient_at; /* the step at which to think of leaving a long loop */
     bool has_left_a_loop;  /* on any path */
     uint64_t doubtful_steps;
+    uint32_t recorded_count;
 
     GQueue pending, doubtful; /* branches not yet taken */
     GHashTable *visited;

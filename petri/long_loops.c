@@ -4,6 +4,7 @@
  * outstanding, and their last two rounds communicated alike, the rounds are self-contained
  * repetitions, and leaving now is what a shorter run would do. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
 enum { ROUNDS_BEFORE_LEAVING = 2 };
 
@@ -108,6 +109,8 @@ bool long_loop_resolve(Explorer *explorer)
                       machine_place(explorer->machine,
                                     function->locations[function->loops[hold.loop].location]));
         marking->history->left_a_loop = explorer->has_left_a_loop = true;
+        record_remark(explorer, TRACE_NOTE, 0,
+                      "the remaining rounds of this loop are left out, on all ranks");
         /* The loop may be there to complete them. */
         if (has_active_requests(marking))
             explorer_doubt(explorer);

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t request; /* the sender's; NO_INDEX once the send is complete */
     uint32_t stall;   /* not 0: buffering it ended that stall */
     uint32_t claim;   /* not 0: 1 + the handle of the matched probe that took it */
+    Mark mark;
     bool was_missed;  /* a poll has failed to see it */
     bool is_detached; /* the buffer that it was sent through has been given up */
 } Message;
@@ -31,13 +32,14 @@ typedef struct {
     bool is_hidden; /* the program has no handle to it */
     Moment started; /* if clocks are kept */
     Status status;
-    Clock *known;     /* its rank's clock when it was started; or NULL */
-    Moment delivered; /* of a one-sided write: whoever knows this may use its buffer */
-    Value result;     /* of a blocking call */
-    Clock *learned;   /* what completing it tells the rank; or NULL */
-    uint32_t made;    /* 1 + the communicator that is ready once it completes; or 0 */
-    uint32_t unready; /* of the partitions of a started send */
-    uint8_t *ready;   /* by partition, shared: marked, or seen to arrive; NULL if none is */
+    Clock *known;            /* its rank's clock when it was started; or NULL */
+    Moment delivered;        /* of a one-sided write: whoever knows this may use its buffer */
+    Value result;            /* of a blocking call */
+    Clock *learned;          /* what completing it tells the rank; or NULL */
+    uint32_t made;           /* 1 + the communicator that is ready once it completes; or 0 */
+    uint32_t unready;        /* of the partitions of a started send */
+    uint8_t *ready;          /* by partition, shared: marked, or seen to arrive; NULL if none is */
+    Mark mark, receive_mark; /* of its send or join; of its receive */
 } Request;
 
 typedef struct {
@@ -72,6 +74,7 @@ typedef struct {
     uint8_t state;
     uint32_t doubts; /* the calls that may have moved it, by values that could not be followed */
     Stamp made, moved;
+    Mark mark;                      /* of its last move */
     const Location *made_in_loop;   /* the innermost one around that call; or NULL */
     const Location *overwritten_at; /* where a new handle took its variable; or NULL */
     const Communicator *communicator;
@@ -175,6 +178,7 @@ typedef struct {
     const Communicator *communicator;
     uint32_t joined, first; /* how many, and which member came first */
     uint32_t stall;         /* not 0: letting a member leave early ended that stall */
+    Mark mark;              /* of the first join */
     Clock *known;           /* by those that have joined, together */
     Participant members[];
 } Round;

@@ -1,5 +1,5 @@
 /* Point-to-point: posting, the matching rules, delivery and probes. */
-#include "petri/internal.h"
+#include "petri/recorder.h"
 #include "petri/team.h"
 
 /* Tags that cannot be compared are taken to match, which is a guess. */
@@ -101,6 +101,7 @@ static void deliver(Explorer *explorer, uint32_t index, uint32_t request_index, 
     explorer->result.communicated = true;
     explorer->marking->firings++;
     guess_if_tags_differ(explorer, call, message.call);
+    record_meeting(explorer, TRACE_MATCH, index, request->receive_mark, &message);
     if (!explorer_emit(explorer,
                        (Event){EVENT_MATCH, .rank = index, .call = call, .other = message.call,
                                .message = &message, .request = request}))
@@ -171,7 +172,9 @@ static void post_send(Explorer *explorer, Call *call, uint32_t request)
     Message message = {.call = call_ref(call),
                        .payload = region_read(explorer, call->rank, call->send.whole),
                        .clock = clock_ref(sender->clock),
-                       .request = is_buffered ? NO_INDEX : request};
+                       .request = is_buffered ? NO_INDEX : request,
+                       .mark = record_send(explorer, call)};
+    rank_request(sender, request)->mark = message.mark;
     rank_request(sender, request)->sends = !is_buffered;
     uint32_t destination = call->communicator->members->ranks[call->destination];
     g_array_append_val(own_rank(explorer, destination)->inbox, message);
@@ -185,6 +188,8 @@ static void receive_claimed(Explorer *explorer, const Call *call, uint32_t reque
     call_output(explorer, call, ROLE_MESSAGE, 0, 0, handle_null(explorer, HANDLE_MESSAGE));
     for (uint32_t i = 0; handle != NO_INDEX && i < rank->inbox->len; i++) {
         if (rank_message(rank, i)->claim == handle + 1) {
+            rank_request(rank, request)->receive_mark =
+                record_receive(explorer, call, rank_message(rank, i));
             deliver(explorer, call->rank, request, i);
             return;
         }
@@ -202,6 +207,7 @@ void messages_post(Explorer *explorer, uint32_t world_rank, uint32_t request)
     if (row_has(call->row, ROLE_MESSAGE))
         receive_claimed(explorer, call, request);
     if (receives) {
+        rank_request(rank, request)->receive_mark = record_receive(explorer, call, NULL);
         g_array_append_val(rank->receives, request);
         match_from(explorer, world_rank, rank->receives->len - 1);
     }
@@ -215,6 +221,7 @@ void messages_finish_probe(Explorer *explorer, uint32_t world_rank, uint32_t pos
     if (message) {
         guess_if_tags_differ(explorer, call, message->call);
         clock_merge(&rank->clock, message->clock);
+        record_meeting(explorer, TRACE_PROBE, world_rank, call->mark, message);
     }
     if (row_has(call->row, ROLE_NEW_HANDLE)) {
         if (message)
@@ -269,6 +276,7 @@ void messages_buffer(Explorer *explorer, uint32_t rank, uint32_t request, uint32
         explorer, rank_request(peek_rank(explorer, rank), request)->call, request, &position);
     if (message) {
         message->stall = stall;
+        record_sequel(explorer, TRACE_BUFFER, rank, message->mark);
         finish_send(explorer, message, NULL);
     }
 }

@@ -3,6 +3,7 @@
  * The data moves at the call. A program in which that makes a difference has a race, which the
  * access's touch shows: that lasts until the access is complete. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
 static Combination combination_of(const Call *call)
 {
@@ -198,6 +199,7 @@ void remote_access(Explorer *explorer, Call *call)
 {
     bool has_target = call->remote.rank != NO_INDEX,
          is_visible = row_has(call->row, ROLE_NEW_REQUEST);
+    record_access(explorer, call);
     touches_begin_buffers(explorer, call);
     Moment delivered = has_target ? access_target(explorer, call) : (Moment){0};
     Rank *rank = own_rank(explorer, call->rank);

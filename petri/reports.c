@@ -1,6 +1,6 @@
 /* From an observer's report to a witnessed finding: it must survive to the end of its path, and
  * must not rest on a guess. */
-#include "petri/internal.h"
+#include "petri/recorder.h"
 
 bool explorer_has_reported(const Explorer *explorer, const Location *location, unsigned flags)
 {
@@ -54,7 +54,7 @@ void explorer_report_avoidable(Explorer *explorer, Finding *finding, unsigned fl
     Report report = {
         .earlier = history->reports,
         .witnessed = {finding, !(flags & REPORT_WEAK), history->race, is_right,
-                      explorer->machine->inputs->conditions->len},
+                      explorer->machine->inputs->conditions->len, recording_so_far(explorer)},
         .doubt = history->doubt,
         .at = explorer->marking->firings,
         .stall = flags & REPORT_IF_RESOLVED ? history->stalls : 0,

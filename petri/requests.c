@@ -1,6 +1,7 @@
 /* Requests from start to completion, and statuses. A blocking call is a request that the program
  * never sees, completed at once. */
 #include "petri/one_sided.h"
+#include "petri/recorder.h"
 
 static Status empty_status(const Explorer *explorer, int32_t source)
 {
@@ -44,6 +45,7 @@ void request_start(Explorer *explorer, uint32_t world_rank, uint32_t handle)
                                         .other = request->call});
     request->is_active = true;
     request->was_missed = false;
+    request->mark = request->receive_mark = 0;
     request->status = empty_status(explorer, NO_PROCESS);
     request->started = rank_tick(explorer, rank);
     clock_unref(request->known);
@@ -151,6 +153,8 @@ static Status complete_one(Explorer *explorer, Rank *rank, const uint32_t *reque
     if (!request)
         return empty_status(explorer, ANY_SOURCE);
     Status status = request->status;
+    record_sequel(explorer, TRACE_COMPLETE, call->rank, request->mark);
+    record_sequel(explorer, TRACE_COMPLETE, call->rank, request->receive_mark);
     clock_merge(&rank->clock, request->learned);
     rank->result = request->result;
     if (request->call->row->primitive == DO_ACCESS)

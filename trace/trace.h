@@ -12,18 +12,18 @@
 
 /* `cause` of each kind is in brackets. */
 typedef enum {
-    TRACE_CALL,     /* enters the library function `text` */
+    TRACE_CALL,     /* enters the library function `text`; mere queries are left out */
     TRACE_RETURN,   /* [call] */
     TRACE_SEND,     /* [call] posts a message of `number` bytes to `peer` */
     TRACE_RECEIVE,  /* [call] posts a receive from `peer` */
     TRACE_MATCH,    /* [receive] takes the send `partner` of `peer` */
     TRACE_PROBE,    /* [call] sees the send `partner` of `peer` */
-    TRACE_JOIN,     /* [call] joins a round of `number` members, whose first join is `partner` */
+    TRACE_JOIN,     /* [call] a round of `number`, with first join `partner` and root `peer` */
     TRACE_BUFFER,   /* [send or join] the library lets it finish before the others are there */
     TRACE_COMPLETE, /* [send, receive or join] the current call learns that it has finished */
     TRACE_ACCESS,   /* [call] touches `number` bytes of the memory of `peer` */
     TRACE_TOKEN,    /* [its last move] a handle moves to the obligation place `text`, or to none */
-    TRACE_NOTE,     /* the checker says `text`: it guesses a branch, or leaves rounds out */
+    TRACE_NOTE,     /* the checker says `text`: a poll fails, a branch is guessed, a loop is left */
     TRACE_PRINT,    /* the program writes the line `text` */
     TRACE_ENTER,    /* the program begins its region `text` */
     TRACE_LEAVE,    /* [enter] */
@@ -40,6 +40,7 @@ typedef struct {
     uint64_t time;                 /* in a real run: nanoseconds since its start */
     const char *text; /* of a send, receive, join or access: such as "3 MPI_INT, tag 7"; or NULL */
     const Location *location; /* or NULL */
+    uint32_t thread;          /* of the rank; 0 is its first */
 } TraceEvent;
 
 /* A rank that is blocked where the trace ends. */

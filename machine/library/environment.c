@@ -42,8 +42,7 @@ static bool differs_by_rank(const char *name)
 static Value input_variable(NativeCall *call, const char *name)
 {
     Machine *machine = call->machine;
-    g_autofree char *claim = g_strdup_printf("%s set", name);
-    Value is_set = input_flag(machine->inputs, claim);
+    Value is_set = input_is_set(machine->inputs, name);
     uint64_t address = is_set.bits ? machine_text_object(machine, call->process,
                                                          input_text(machine->inputs, name, 0))
                                    : LIBRARY_DATA(call, outside).bits;
