@@ -10,8 +10,10 @@ configure_file(${PROJECT_SOURCE_DIR}/include/spmd/contract.h
 add_library(spmd_driver STATIC
     command_line.c
     compiler.c
+    help.c
     installation.c
     invocation.c
+    manual.c
     messages.c
     mpi_flags.c
     options.c
@@ -45,6 +47,7 @@ target_link_libraries(spmd_commands PUBLIC spmd_driver spmd_checks spmd_petri sp
 add_executable(spmd
     already_printed.c
     command_check.c
+    command_explain.c
     command_step.c
     spmd.c
     statistics.c)

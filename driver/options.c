@@ -8,19 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char options_help[] =
-    "Options, also read from SPMDCLANG_FLAGS:\n"
-    "  --spmd-np=2,4,6-8     check exactly these process counts\n"
-    "  --spmd-args='...'     the program's command line, without its name\n"
-    "  --spmd-steps=N        the checker's budget\n"
-    "  --spmd-contracts=FILE also check the contracts in FILE; may be repeated\n"
-    "  --spmd-shmem[=OSHCC]  stand in for oshcc, to build OpenSHMEM programs\n"
-    "  --spmd-verdict        print the verdict when linking\n"
-    "  -Wspmd-GROUP          turn a warning group on; only 'possible' is off by default\n"
-    "  -Wno-spmd[-GROUP]     turn all groups, or one, off\n"
-    "  -Werror=spmd[-GROUP]  fail the step and leave no output file\n"
-    "  -fno-spmd             behave as a plain MPI wrapper\n";
-
 static bool parse_count(char *text, guint64 *count)
 {
     return g_ascii_string_to_unsigned(g_strstrip(text), 10, 1, MAX_PROCESS_COUNT, count, NULL);
@@ -140,7 +127,7 @@ OptionOutcome options_apply(Options *options, const char *option, GError **error
     case FILTER_APPLIED:
         return g_str_has_prefix(option, "-W") ? OPTION_OURS : OPTION_SHARED;
     case FILTER_UNKNOWN_GROUP:
-        fail(error, "unknown warning option '%s'; 'spmd --help' lists the groups", option);
+        fail(error, "unknown warning option '%s'; 'spmd explain' lists the groups", option);
         return OPTION_UNKNOWN_GROUP;
     case FILTER_OTHER_OPTION:
         break;

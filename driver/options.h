@@ -43,7 +43,4 @@ void options_spell_style(const Options *options, Words *words);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-/* The lines of --help that describe them. */
-extern const char options_help[];
-
 #endif

@@ -2,24 +2,12 @@
  * since whoever asks may hand the flags to another compiler. */
 #include "driver/queries.h"
 
+#include "driver/help.h"
 #include "driver/installation.h"
 #include "driver/messages.h"
 
 #include <stdio.h>
 #include <string.h>
-
-static const char help[] =
-    "Usage: %s [OPTION...] FILE...\n"
-    "Compiles and links MPI programs with Clang, and warns about their MPI bugs.\n"
-    "It takes everything that mpicc and Clang take.\n\n"
-    "%s\n"
-    "Options of MPI wrappers:\n"
-    "  -show, -showme, -compile-info, -link-info  print the command\n"
-    "  -show-compile-info, -show-link-info        print only the flags\n"
-    "  -showme:WHAT   print one of command, compile, link, incdirs, libdirs, libs, version\n"
-    "  -cc=COMPILER   use another compiler, which turns checking off\n\n"
-    "SPMDCLANG_MPICC names the mpicc of another MPI to use. 'spmd --help' lists the warning "
-    "groups.\n";
 
 static void answer_command(const Invocation *invocation, Words *answer)
 {
@@ -153,7 +141,7 @@ bool answer_query(const Invocation *invocation, GError **error)
     if (query)
         return print_answer(query, invocation, error);
     if (is_one_of(option, LIST("-help", "-showme:help"))) {
-        printf(help, g_get_prgname(), options_help);
+        print_help(&manual_wrapper);
         return true;
     }
     if (strcmp(option, "-showme:version") != 0)

@@ -112,7 +112,7 @@ class CompileCommands(DriverTest):
 class BadInput(DriverTest):
     def test_usage(self):
         for arguments, text in (("", "no command"), ("chek", "unknown command 'chek'"),
-                                ("ring.c", "try 'spmd check ring.c'"), ("lsp", "not available"),
+                                ("ring.c", "try 'spmd check ring.c'"),
                                 ("check", "no input"), ("check -p", "needs a folder"),
                                 ("check -DFIXED ring.c", "go after '--'"),
                                 ("check -Wspmd-dedlock ring.c", "unknown warning option"),
