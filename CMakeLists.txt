@@ -27,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 include(cmake/Clang.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Mpi.cmake)
 
 include(CTest)

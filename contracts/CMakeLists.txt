@@ -1,13 +1,6 @@
 # The contracts of MPI and OpenSHMEM are compiled in, so that a check opens no file for them.
 file(GLOB shipped CONFIGURE_DEPENDS mpi/*.contracts shmem/*.contracts)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped})
-set(shipped_bytes "")
-foreach(file ${shipped})
-    file(READ ${file} bytes HEX)
-    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-    string(APPEND shipped_bytes "${bytes}\n")
-endforeach()
-file(CONFIGURE OUTPUT shipped_contracts.inc CONTENT "${shipped_bytes}")
+spmd_embed(shipped_contracts.inc ${shipped})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c mpi/*.c shmem/*.c)
 add_library(spmd_contracts STATIC ${sources})
