@@ -213,7 +213,7 @@ static void finish_bridge(Explorer *explorer, uint32_t index)
     }
 }
 
-static void finish_round(Explorer *explorer, uint32_t index)
+void collective_finish_round(Explorer *explorer, uint32_t index)
 {
     const Round *round = explorer->marking->rounds->pdata[index];
     const Call *call = round->members[0].call;
@@ -296,7 +296,7 @@ void collective_join(Explorer *explorer, Call *call, uint32_t request)
         round->members[call->own].call = call == first ? call_ref(call) : NULL;
         explorer_stop_rank(explorer, call->rank);
     } else if (++round->joined == round->communicator->members->size) {
-        finish_round(explorer, index);
+        collective_finish_round(explorer, index);
     }
 }
 

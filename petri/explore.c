@@ -343,7 +343,7 @@ static Branch *next_branch(Explorer *explorer)
     return NULL;
 }
 
-const ExploreResult *explorer_run(Explorer *explorer)
+void explorer_begin(Explorer *explorer)
 {
     Machine *machine = explorer->machine;
     uint64_t steps = explorer->request.steps;
@@ -353,6 +353,12 @@ const ExploreResult *explorer_run(Explorer *explorer)
     explorer->impatient_at = machine->steps + steps / 3;
     explorer->doubtful_steps = explorer->request.doubtful_steps;
     explorer->marking = initial_marking(explorer);
+}
+
+const ExploreResult *explorer_run(Explorer *explorer)
+{
+    Machine *machine = explorer->machine;
+    explorer_begin(explorer);
     run_path(explorer);
     /* If one path could afford its loops, it is the many paths that use the budget up. */
     if (!explorer->has_left_a_loop)

@@ -96,6 +96,7 @@ struct Explorer {
     uint32_t agenda_first, agenda_count;
     bool is_looking_ahead; /* on a scratch marking: observers hear nothing */
     const Event *heard;    /* by the observers now; or NULL */
+    bool is_alone;         /* it runs one rank, and its user decides what each receive takes */
     bool is_fatal;         /* an observer said so of the last event */
     bool returns_error;    /* likewise */
     GPtrArray *packings;   /* Call: the first ones of the run, of any rank and path */
@@ -111,6 +112,7 @@ struct Explorer {
 };
 
 /* explore.c */
+void explorer_begin(Explorer *explorer); /* at the initial marking */
 void explorer_wake(Explorer *explorer, uint32_t rank);
 bool explorer_emit(Explorer *explorer, Event event); /* false if it was fatal */
 void explorer_settle(Explorer *explorer);
@@ -200,6 +202,7 @@ void duties_hear_access(Explorer *explorer, const Event *access);
 void obligations_end(Explorer *explorer);
 
 /* messages.c */
+bool messages_accepts(const Call *receive, const Call *send);
 void messages_post(Explorer *explorer, uint32_t world_rank, uint32_t request);
 void messages_match(Explorer *explorer, uint32_t world_rank, uint32_t receive, uint32_t message);
 void messages_match_certain(Explorer *explorer, uint32_t rank);
@@ -236,6 +239,7 @@ enum { STATUS_CANCELLED = -1 };
 
 /* collectives.c */
 void collective_join(Explorer *explorer, Call *call, uint32_t request);
+void collective_finish_round(Explorer *explorer, uint32_t index); /* that all have joined */
 bool collective_may_leave(const Explorer *explorer, uint32_t rank, uint32_t request,
                           uint32_t *missing);
 void collective_leave_early(Explorer *explorer, uint32_t rank, uint32_t request, uint32_t stall);

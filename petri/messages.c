@@ -8,14 +8,18 @@ static bool tags_are_comparable(Value a, Value b)
     return value_is_known(a) ? value_is_known(b) : value_equal(a, b);
 }
 
-static bool accepts(const Call *receive, const Message *message)
+bool messages_accepts(const Call *receive, const Call *send)
 {
-    const Call *send = message->call;
-    return message->claim == 0 && receive->communicator &&
+    return receive->communicator &&
            (receive->source == ANY_SOURCE || receive->source == (int32_t)send->own) &&
            receive->communicator->context == send->communicator->context &&
            (receive->has_any_tag || !tags_are_comparable(receive->receive_tag, send->send_tag) ||
             receive->receive_tag.bits == send->send_tag.bits);
+}
+
+static bool accepts(const Call *receive, const Message *message)
+{
+    return message->claim == 0 && messages_accepts(receive, message->call);
 }
 
 static const Call *posted_call(const Rank *rank, uint32_t position)
@@ -36,7 +40,7 @@ static uint32_t certain_message(const Explorer *explorer, const Call *call, uint
 {
     const Rank *rank = peek_rank(explorer, call->rank);
     explorer->machine->steps += rank->inbox->len / 4;
-    for (guint i = 0; i < rank->inbox->len; i++)
+    for (guint i = 0; !explorer->is_alone && i < rank->inbox->len; i++)
         if (accepts(call, rank_message(rank, i)))
             return is_wanted_earlier(rank, earlier, rank_message(rank, i)) ? NO_INDEX : i;
     return NO_INDEX;
