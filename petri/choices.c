@@ -335,7 +335,7 @@ static void fail_poll(Explorer *explorer, const Choice *choice)
                 request_is_finished(rank_request(rank, call->requests[i])))
                 rank_request(rank, call->requests[i])->was_missed = true;
     }
-    record_remark(explorer, TRACE_NOTE, choice->rank, "the poll finds nothing yet");
+    record_remark(explorer, TRACE_NOTE, choice->rank, "nothing yet: the poll fails");
     rank->poll_count = recent_polls(explorer, rank);
     rank->polled_at = explorer->marking->firings;
     if (choice->kind == CHOOSE_MISS || rank->poll_count == 0)

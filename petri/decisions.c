@@ -66,7 +66,7 @@ void decision_take(Explorer *explorer, const Choice *choice)
     if (choice->doubt)
         explorer->marking->history->doubt = choice->doubt;
     record_remark(explorer, TRACE_NOTE, choice->rank,
-                  "takes one side of a branch on a value that the checker does not know");
+                  "unknown condition: one side is taken");
     for (uint32_t rank = 0; rank < explorer->marking->size; rank++) {
         if (rank == choice->rank || choice->is_for_all)
             record_decision(explorer, rank, choice->first);

@@ -110,7 +110,7 @@ bool long_loop_resolve(Explorer *explorer)
                                     function->locations[function->loops[hold.loop].location]));
         marking->history->left_a_loop = explorer->has_left_a_loop = true;
         record_remark(explorer, TRACE_NOTE, 0,
-                      "the remaining rounds of this loop are left out, on all ranks");
+                      "loop left early: no rank runs its other rounds");
         /* The loop may be there to complete them. */
         if (has_active_requests(marking))
             explorer_doubt(explorer);

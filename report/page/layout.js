@@ -5,7 +5,9 @@ function makeLanes(standIns) {
     const byRank = new Map();
     standIns.forEach((standIn, rank) => {
         if (!byRank.has(standIn))
-            byRank.set(standIn, {index: byRank.size, rank: standIn, ranks: [], row: 0, depth: 0});
+            byRank.set(
+                standIn,
+                {index: byRank.size, rank: standIn, ranks: [], row: 0, callRow: 0, depth: 0});
         byRank.get(standIn).ranks.push(rank);
     });
     return {lanes: [...byRank.values()], laneOf: standIns.map(standIn => byRank.get(standIn))};
@@ -31,8 +33,8 @@ function linkEvents(view, laneOf) {
 function placeBand(layout, round, row) {
     const indices = round.joins.map(join => join.lane.index);
     [round.left, round.right] = [Math.min(...indices), Math.max(...indices)];
-    const crosses = other => other.row === row && other.left <= round.right &&
-                             round.left <= other.right;
+    const crosses = other =>
+        other.row === row && other.left <= round.right && round.left <= other.right;
     while (layout.rounds.some(crosses))
         row++;
     round.row = row;
@@ -67,7 +69,7 @@ function rowOf(layout, event) {
     const lane = event.lane;
     switch (event.kind) {
     case 'send':
-        return event.isOwn ? lane.row : Math.max(lane.row, layout.laneOf[event.peer].row);
+        return event.isOwn ? lane.row : layout.laneOf[event.peer].row;
     case 'receive':
     case 'access':
     case 'token':
@@ -78,7 +80,9 @@ function rowOf(layout, event) {
     case 'probe':
         return Math.max(lane.row, event.partner?.row ?? 0) + 1;
     case 'complete':
-        return Math.max(lane.row, finishRow(event.cause));
+        // An arrow that ends in the row of its call would run through the labels.
+        return Math.max(lane.row, finishRow(event.cause),
+                        event.cause.kind === 'receive' ? lane.callRow + 1 : 0);
     case 'call':
         return Math.max(lane.row, keepsOrder(layout, event) ? layout.orderedRow : 0) + 1;
     case 'return':
@@ -93,6 +97,8 @@ function placeEvents(layout) {
         event.row = rowOf(layout, event);
         if (event.isOwn && event.kind !== 'match')
             event.lane.row = event.row;
+        if (event.kind === 'call')
+            event.lane.callRow = event.row;
         if (event.kind === 'join')
             join(layout, event);
         if (event.kind === 'enter')
@@ -105,7 +111,8 @@ function placeEvents(layout) {
     for (const round of layout.rounds.filter(round => !round.isComplete))
         placeBand(layout, round, lastJoinRow(round) + 1);
     const lastRow = ({row, kind}) => kind === 'send' ? row + 1 : row;
-    layout.rows = [...layout.events, ...layout.rounds].map(lastRow).reduce((a, b) => Math.max(a, b), 0);
+    layout.rows =
+        [...layout.events, ...layout.rounds].map(lastRow).reduce((a, b) => Math.max(a, b), 0);
 }
 
 // What one lane does in one row is a step, and so is a match and the end of a round. Those two

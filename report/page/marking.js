@@ -1,12 +1,14 @@
 // The net's marking after a step: which tokens lie in which places.
 
-function addToken(places, name, token) {
+// One token for each of the ranks.
+function addTokens(places, name, ranks, text = '') {
     if (!places.has(name))
         places.set(name, []);
-    places.get(name).push(token);
+    places.get(name).push(...ranks.map(rank => ({rank, text})));
 }
 
-// For each lane, and each of its threads that is in a call: the event that put its token where it is.
+// For each lane, and each of its threads that is in a call: the event that put its token where it
+// is.
 function controlTokens(layout, has) {
     const latest = new Map(layout.lanes.map(lane => [lane, undefined]));
     const open = [];
@@ -33,15 +35,15 @@ function controlPlaceName(entry, event, has) {
 function addResourceTokens(places, event, has) {
     const text = bracketed(event.text);
     if (event.kind === 'send' && !has(event.match))
-        addToken(places, 'messages in flight', `${event.rank} → ${event.peer}${text}`);
+        addTokens(places, 'messages in flight', [event.rank], ` → ${event.peer}${text}`);
     if (event.kind === 'receive' && !has(event.match))
-        addToken(places, 'posted receives', `${event.rank} ← ${event.peer}${text}`);
+        addTokens(places, 'posted receives', [event.rank], ` ← ${event.peer}${text}`);
     if (event.kind === 'join' && !has(event.round))
-        addToken(places, 'collective rounds', `${ranksText(event.lane.ranks)} in ${callName(event)}`);
+        addTokens(places, 'collective rounds', event.lane.ranks, ` in ${callName(event)}`);
     const isFinished = event.isOwn && ['send', 'receive', 'join'].includes(event.kind) &&
                        (has(event.match) || has(event.buffer) || has(event.round));
     if (isFinished && event.complete && !has(event.complete))
-        addToken(places, 'finished operations', `${callName(event)} of rank ${event.rank}`);
+        addTokens(places, 'finished operations', [event.rank], `: ${callName(event)}`);
 }
 
 // Each of the three kinds of places is a map from a place's name to its tokens.
@@ -49,40 +51,46 @@ function markingAt(entry, layout, number) {
     const has = happening => happening?.step?.number <= number;
     const marking = {
         control: new Map(),
-        resources: new Map([['messages in flight', []], ['posted receives', []],
-                            ['collective rounds', []]]),
+        resources: new Map(
+            [['messages in flight', []], ['posted receives', []], ['collective rounds', []]]),
         obligations: new Map(),
         tokens: controlTokens(layout, has),
     };
     for (const {lane, event} of marking.tokens)
-        addToken(marking.control, controlPlaceName(entry, event, has),
-                 ranksText(lane.ranks) + (event?.thread ? `, thread ${event.thread}` : ''));
+        addTokens(marking.control, controlPlaceName(entry, event, has), lane.ranks,
+                  event?.thread ? `, thread ${event.thread}` : '');
     for (const event of layout.events.filter(has)) {
         addResourceTokens(marking.resources, event, has);
         if (event.kind === 'token' && event.text && !has(event.token))
-            addToken(marking.obligations, event.text, ranksText(event.lane.ranks));
+            addTokens(marking.obligations, event.text, event.lane.ranks);
     }
     return marking;
 }
 
 function drawPlace(name, tokens) {
     const MOST_LISTED = 8;
-    const counts = new Map();
-    for (const token of tokens)
-        counts.set(token, (counts.get(token) ?? 0) + 1);
-    const listed = [...counts].slice(0, MOST_LISTED).map(
-        ([token, count]) => html('span', {class: 'token'}, token, count > 1 && ` ×${count}`));
+    const byText = new Map(tokens.map(({text}) => [text, new Set()]));
+    for (const {text, rank} of tokens)
+        byText.get(text).add(rank);
+    const listed =
+        [...byText]
+            .slice(0, MOST_LISTED)
+            .map(([text, ranks]) => html('span', {class: 'token'},
+                                         ranksText([...ranks].sort((a, b) => a - b)), text));
     return html('li', {class: classes({place: true, empty: tokens.length === 0})},
                 html('span', {class: 'circle', 'aria-hidden': 'true'},
                      tokens.length > 2 ? tokens.length : '●'.repeat(tokens.length)),
                 html('span', {}, html('span', {class: 'name'}, name), ' ', listed,
-                     counts.size > MOST_LISTED && ` and ${counts.size - MOST_LISTED} more`));
+                     byText.size > MOST_LISTED && ' and more'));
 }
 
 function drawMarking(marking) {
-    const kinds = [['Control places', marking.control], ['Resource places', marking.resources],
-                   ['Obligation places', marking.obligations]];
-    return kinds.filter(([, places]) => places.size > 0).flatMap(
-        ([title, places]) => [html('h4', {}, title),
-                              html('ul', {}, [...places].map(place => drawPlace(...place)))]);
+    const kinds = [
+        ['Control places', marking.control], ['Resource places', marking.resources],
+        ['Obligation places', marking.obligations]
+    ];
+    return kinds.filter(([, places]) => places.size > 0)
+        .flatMap(
+            ([title, places]) => [html('h4', {}, title),
+                                  html('ul', {}, [...places].map(place => drawPlace(...place)))]);
 }

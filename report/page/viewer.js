@@ -11,8 +11,10 @@ function scrollWithin(pane, top, left = pane.scrollLeft + pane.clientWidth / 2) 
 function drawLine(entry, place, number, text, tokens) {
     const isAt = at => at?.[0] === place[0] && at[1] === number;
     const ranks = tokens.filter(({event}) => event?.kind === 'call' && isAt(event.place))
-                      .flatMap(({lane}) => lane.ranks).sort((a, b) => a - b);
-    return html('div', {class: classes({line: true, current: isAt(place), fault: isAt(entry.place)})},
+                      .flatMap(({lane}) => lane.ranks)
+                      .sort((a, b) => a - b);
+    return html('div',
+                {class: classes({line: true, current: isAt(place), fault: isAt(entry.place)})},
                 html('span', {class: 'number'}, number), html('code', {}, text),
                 ranks.length > 0 && html('span', {class: 'token'}, ranksText([...new Set(ranks)])));
 }
@@ -31,7 +33,8 @@ function showSource(viewer, place, tokens = []) {
     }
     viewer.fileName.textContent = placeText(entry, place);
     const top = source.scrollTop;
-    source.replaceChildren(lines.length > 0 ? html('div', {}, lines) : 'The source is not available.');
+    source.replaceChildren(lines.length > 0 ? html('div', {}, lines)
+                                            : 'The source is not available.');
     source.scrollTop = top;
     scrollWithin(source, source.querySelector('.current')?.offsetTop ?? 0);
 }
@@ -52,12 +55,14 @@ function goTo(viewer, wanted) {
     viewer.counter.textContent = `step ${number} of ${last}`;
     viewer.caption.textContent = stepText(entry, step);
     viewer.marking.replaceChildren(...drawMarking(marking));
-    showSource(viewer, step.place ?? layout.steps.find(other => other.place)?.place, marking.tokens);
+    showSource(viewer, step.place ?? layout.steps.find(other => other.place)?.place,
+               marking.tokens);
 }
 
 function showView(viewer, view) {
     viewer.layout = layOut(viewer.entry, view);
-    viewer.diagram.replaceChildren(...drawDiagram(viewer.entry, viewer.layout));
+    viewer.diagram.replaceChildren(
+        ...drawDiagram(viewer.entry, viewer.layout, viewer.diagram.clientWidth));
     viewer.slider.max = viewer.layout.steps.length - 1;
     goTo(viewer, Infinity);
 }
@@ -79,8 +84,9 @@ function drawControls(viewer) {
     viewer.slider = listen(html('input', {type: 'range', min: 0, 'aria-label': 'Step'}), 'input',
                            () => goTo(viewer, Number(viewer.slider.value)));
     viewer.counter = html('span', {class: 'counter'});
-    const buttons = MOVES.map(move => listen(html('button', {'aria-keyshortcuts': move.key}, move.name),
-                                             'click', () => goTo(viewer, move.to(viewer.number))));
+    const buttons =
+        MOVES.map(move => listen(html('button', {'aria-keyshortcuts': move.key}, move.name),
+                                 'click', () => goTo(viewer, move.to(viewer.number))));
     const fold = listen(html('input', {type: 'checkbox', checked: ''}), 'change',
                         () => showView(viewer, fold.checked ? trace.folded : trace.whole));
     return html('div', {class: 'controls'}, buttons, viewer.slider, viewer.counter,
@@ -89,11 +95,12 @@ function drawControls(viewer) {
 
 function drawLegend(trace) {
     const inputs = inputsText(trace.inputs);
-    return html('p', {class: 'legend'}, inputs && `Inputs: ${inputs}. `,
-                trace.isPartial && 'A part of the run is left out. ',
-                'Time runs down. A bar is a call, hollow if it has not returned. A solid arrow is a ',
-                'message, a dashed one is not received, and a dotted one is a probe or a one-sided ',
-                'access. A band is a collective. Step with ← and →, or click on the timeline.');
+    return html(
+        'p', {class: 'legend'}, inputs && `Inputs: ${inputs}. `,
+        trace.isPartial && 'A part of the run is left out. ',
+        'Time runs down. A bar is a call, hollow if it has not returned. A solid arrow is a ',
+        'message, a dashed one is not received, and a dotted one is a probe or a one-sided ',
+        'access. A band is a collective. Step with ← and →, or click on the timeline.');
 }
 
 function drawStage(viewer) {
@@ -102,7 +109,8 @@ function drawStage(viewer) {
     viewer.source = html('div', {class: 'source pane', tabindex: 0});
     if (!entry.trace)
         return html('div', {}, viewer.fileName, viewer.source,
-                    html('p', {class: 'legend'}, 'This follows from the code alone, so there is no run to show.'));
+                    html('p', {class: 'legend'},
+                         'This follows from the code alone, so there is no run to show.'));
     viewer.caption = html('p', {class: 'caption', 'aria-live': 'polite'});
     viewer.marking = html('div', {class: 'marking pane', tabindex: 0});
     viewer.diagram = listen(html('div', {class: 'diagram pane', tabindex: 0}), 'click', event => {
@@ -111,7 +119,8 @@ function drawStage(viewer) {
             goTo(viewer, Number(chosen.dataset.step));
     });
     return html('div', {}, drawControls(viewer), viewer.caption,
-                html('div', {class: classes({stage: true, wide: entry.trace.folded.standIns.length > 3})},
+                html('div',
+                     {class: classes({stage: true, wide: entry.trace.folded.standIns.length > 3})},
                      html('div', {}, html('h3', {}, 'Timeline'), viewer.diagram),
                      html('div', {}, viewer.fileName, viewer.source,
                           html('h3', {}, 'Marking of the net'), viewer.marking)),
@@ -120,8 +129,8 @@ function drawStage(viewer) {
 
 function placeButton(viewer, place) {
     const show = () => showSource(viewer, place);
-    return place &&
-           listen(html('button', {class: 'link'}, shortPlaceText(viewer.entry, place)), 'click', show);
+    return place && listen(html('button', {class: 'link'}, shortPlaceText(viewer.entry, place)),
+                           'click', show);
 }
 
 function drawExplanation(entry) {
@@ -132,10 +141,12 @@ function drawExplanation(entry) {
 
 function drawEntry(viewer, index) {
     const {entry} = viewer;
-    const notes = entry.notes.map(note => html('li', {}, placeButton(viewer, note.place), ' ', note.text));
+    const notes =
+        entry.notes.map(note => html('li', {}, placeButton(viewer, note.place), ' ', note.text));
     return html('section', {class: 'entry', id: `entry-${index + 1}`},
-                entry.group && html('p', {class: 'origin'}, html('span', {class: 'group'}, entry.group),
-                                    ' ', placeButton(viewer, entry.place)),
+                entry.group &&
+                    html('p', {class: 'origin'}, html('span', {class: 'group'}, entry.group), ' ',
+                         placeButton(viewer, entry.place)),
                 html('h2', {}, entry.heading),
                 entry.summary && html('p', {class: 'summary'}, entry.summary),
                 notes.length > 0 && html('ul', {class: 'notes'}, notes), drawStage(viewer),
@@ -143,9 +154,10 @@ function drawEntry(viewer, index) {
 }
 
 function drawContents(entries) {
-    const item = (entry, index) => html(
-        'li', {}, html('a', {href: `#entry-${index + 1}`},
-                       entry.place && `${placeText(entry, entry.place)}: `, entry.heading));
+    const item = (entry, index) =>
+        html('li', {},
+             html('a', {href: `#entry-${index + 1}`},
+                  entry.place && `${placeText(entry, entry.place)}: `, entry.heading));
     return html('nav', {'aria-label': 'Contents'}, html('ol', {}, entries.map(item)));
 }
 

@@ -28,8 +28,8 @@ function shorten(text, length) {
 }
 
 function durationText(nanoseconds) {
-    const [unit, size] = [['s', 1e9], ['ms', 1e6]].find(([, size]) => nanoseconds >= size) ??
-                         ['µs', 1e3];
+    const [unit, size] =
+        [['s', 1e9], ['ms', 1e6]].find(([, size]) => nanoseconds >= size) ?? ['µs', 1e3];
     const number = nanoseconds / size;
     return `${number.toFixed(number < 10 ? 1 : 0)} ${unit}`;
 }
@@ -44,8 +44,11 @@ function ranksText(ranks) {
         return rankText(ranks[0]);
     if (ranks.at(-1) - ranks[0] === ranks.length - 1 && ranks.length > 2)
         return `ranks ${ranks[0]} to ${ranks.at(-1)}`;
-    if (ranks.length > 4)
+    const stride = ranks[1] - ranks[0];
+    if (ranks.length > 4 && ranks.every((rank, i) => rank === ranks[0] + i * stride))
         return `ranks ${ranks[0]}, ${ranks[1]}, … ${ranks.at(-1)}`;
+    if (ranks.length > 6)
+        return `ranks ${ranks.slice(0, 4).join(', ')} and ${ranks.length - 4} more`;
     return `ranks ${ranks.slice(0, -1).join(', ')} and ${ranks.at(-1)}`;
 }
 
@@ -98,15 +101,15 @@ function deedText(event) {
     case 'probe':
         return `sees the message of ${rankText(event.peer)}${bracketed(event.partner?.text)}`;
     case 'join':
-        return 'joins the collective' + (event.peer === undefined ? '' : ` with root ${event.peer}`) +
-               bracketed(event.text);
+        return 'joins the collective' +
+               (event.peer === undefined ? '' : ` with root ${event.peer}`) + bracketed(event.text);
     case 'buffer':
         return event.cause.kind === 'send' ? 'may go on, since the library buffers its message'
                                            : 'may go on before the others have joined';
     case 'access':
         return `accesses the memory of ${rankText(event.peer)}${bracketed(event.text)}`;
     case 'note':
-        return event.number ? `goes through ${event.text}` : `— ${event.text} —`;
+        return event.number ? `goes through ${event.text}` : `— ${event.text}`;
     case 'print':
         return `prints “${event.text}”`;
     case 'enter':
@@ -142,7 +145,7 @@ function stepText(entry, step) {
     const deeds = step.events.map(deedText).filter(Boolean).join(', ') || 'goes on';
     const thread = first.thread ? `, in thread ${first.thread},` : '';
     const place = step.place ? `${shortPlaceText(entry, step.place)}: ` : '';
-    return `${place}${rankText(first.rank)}${thread} ${deeds.replace(/ —$/, '')}.`;
+    return `${place}${rankText(first.rank)}${thread} ${deeds}.`;
 }
 
 function inputsText(inputs) {
@@ -151,5 +154,6 @@ function inputsText(inputs) {
         ...inputs.environment,
         inputs.typed && `standard input: ${inputs.typed.trim().replaceAll('\n', ' ')}`,
         ...inputs.others,
-    ].filter(Boolean).join('; ');
+    ].filter(Boolean)
+        .join('; ');
 }
