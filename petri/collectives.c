@@ -283,7 +283,7 @@ void collective_join(Explorer *explorer, Call *call, uint32_t request)
     rank_request(rank, request)->mark = record_join(explorer, call, round->mark);
     if (round->mark == 0)
         round->mark = rank_request(rank, request)->mark;
-    round->members[call->own] = (Participant){call_ref(call), clock_ref(rank->clock), request};
+    round->members[call->own] = (Participant){call_ref(call), clock_ref(rank->clock), request, 0};
     clock_merge(&round->known, rank->clock);
     const Call *first = round->members[round->first].call;
     if (call->root == UNKNOWN_RANK || first->root == UNKNOWN_RANK)
@@ -340,8 +340,8 @@ void collective_leave_early(Explorer *explorer, uint32_t rank, uint32_t request,
     const Call *call = rank_request(peek_rank(explorer, rank), request)->call;
     Round *round = marking_round(explorer->machine, explorer->marking, round_of(explorer, call));
     Object *total = NULL;
-    if (stall != 0)
-        round->stall = stall;
+    round->members[call->own].stall = stall;
+    round->has_stalled |= stall != 0;
     record_sequel(explorer, TRACE_BUFFER, rank,
                   rank_request(peek_rank(explorer, rank), request)->mark);
     leave(explorer, round, call->own, &total);

@@ -224,7 +224,7 @@ Hash marking_hash(Machine *machine, const Marking *marking)
         hash_part(&hash, rank_hash(machine, marking->ranks[i]));
     for (guint i = 0; i < marking->rounds->len; i++) {
         const Round *round = marking->rounds->pdata[i];
-        hash_word(&hash, round->communicator->context + (round->stall != 0));
+        hash_word(&hash, round->communicator->context + round->has_stalled);
         for (uint32_t j = 0; j < round->communicator->members->size; j++) {
             hash_part(&hash, round->members[j].call ? round->members[j].call->hash : (Hash){0});
             hash_word(&hash, round->members[j].request);

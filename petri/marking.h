@@ -171,13 +171,14 @@ typedef struct {
     Call *call; /* NULL until it joins */
     Clock *clock;
     uint32_t request; /* NO_INDEX once it has its result */
+    uint32_t stall;   /* not 0: letting it leave early ended that stall */
 } Participant;
 
 typedef struct {
     uint32_t references;
     const Communicator *communicator;
     uint32_t joined, first; /* how many, and which member came first */
-    uint32_t stall;         /* not 0: letting a member leave early ended that stall */
+    bool has_stalled;       /* some member has such a stall */
     Mark mark;              /* of the first join */
     Clock *known;           /* by those that have joined, together */
     Participant members[];

@@ -89,9 +89,12 @@ static bool stall_is_resolved(const Marking *marking, uint32_t stall)
         for (guint i = 0; i < marking->ranks[rank]->inbox->len; i++)
             if (rank_message(marking->ranks[rank], i)->stall == stall)
                 return false;
-    for (guint i = 0; i < marking->rounds->len; i++)
-        if (((const Round *)marking->rounds->pdata[i])->stall == stall)
-            return false;
+    for (guint i = 0; i < marking->rounds->len; i++) {
+        const Round *round = marking->rounds->pdata[i];
+        for (uint32_t member = 0; member < round->communicator->members->size; member++)
+            if (round->members[member].stall == stall)
+                return false;
+    }
     return true;
 }
 
