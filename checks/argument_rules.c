@@ -1,6 +1,8 @@
 /* The rules for single arguments, with their messages. */
 #include "checks/argument_rules.h"
 
+#include "checks/repairs.h"
+
 #include <inttypes.h>
 
 const char *argument_name(const CallFacts *call, int parameter)
@@ -173,10 +175,17 @@ Finding *rule_null_pointer(const CallFacts *call, int parameter)
                (role == ROLE_FUNCTION && call->row->handle == HANDLE_KEY)) {
         return NULL;
     }
-    return fault(call, GROUP_INVALID_ARGUMENT, advice, "%s of %s is a null pointer%s%s",
-                 arena_printf(call->arena, "argument %d", parameter + 1), call->row->name,
-                 call->site->arguments[parameter].text ? ": " : "",
-                 call->site->arguments[parameter].text ? argument_name(call, parameter) : "");
+    Finding *finding =
+        fault(call, GROUP_INVALID_ARGUMENT, advice, "%s of %s is a null pointer%s%s",
+              arena_printf(call->arena, "argument %d", parameter + 1), call->row->name,
+              call->site->arguments[parameter].text ? ": " : "",
+              call->site->arguments[parameter].text ? argument_name(call, parameter) : "");
+    const char *const *words = call->vocabulary->word_names;
+    if (role == ROLE_STATUS || role == ROLE_STATUSES)
+        repair_argument(call, finding, parameter,
+                        words[role == ROLE_STATUS ? WORD_IGNORE_STATUS : WORD_IGNORE_STATUSES],
+                        NULL);
+    return finding;
 }
 
 Finding *rule_operator(const CallFacts *call, const BasicOperator *combiner, const BasicType *type)
@@ -250,8 +259,11 @@ Finding *rule_buffer_type(const CallFacts *call, int parameter, const CType *dec
                            "MPI does not convert values: the datatype must be the one for the "
                            "buffer's C type (%s has %u bytes, the buffer's elements %" PRIu64 ")",
                            type->name, type->size, leaf->size);
-    return fault(call, GROUP_BUFFER_TYPE, advice, "%s treats %s as %s, but it holds %s",
-                 call->row->name, argument_name(call, parameter), type->name, leaf->name);
+    Finding *finding =
+        fault(call, GROUP_BUFFER_TYPE, advice, "%s treats %s as %s, but it holds %s",
+              call->row->name, argument_name(call, parameter), type->name, leaf->name);
+    repair_datatype(call, finding, parameter, leaf, type);
+    return finding;
 }
 
 Finding *rule_buffer_extent(const CallFacts *call, int parameter, const char *object, uint64_t size,

@@ -2,6 +2,7 @@
 #include "checks/checker.h"
 
 #include "checks/campaign.h"
+#include "checks/observers.h"
 #include "checks/static_checks.h"
 
 /* A build's budget grows with the program, so that its share of the build time stays the same. */
@@ -198,6 +199,8 @@ CheckResult *check_program(Program *program, const CheckRequest *request)
         result->verdict.calls_total++;
         result->verdict.calls_reached += ((const Place *)net_calls(net)->pdata[i])->is_reached;
     }
+    if (request->partners)
+        partners_add_calls(request->partners, net);
     net_free(net);
     analyses_free(analyses);
     registry_free(registry);

@@ -27,6 +27,8 @@ typedef struct {
      * only for the call. */
     void (*hear_run)(void *listener, const Trace *run);
     void *listener;
+
+    struct Partners *partners; /* if it is not NULL, the check fills it; see partners.h */
 } CheckRequest;
 
 typedef struct {

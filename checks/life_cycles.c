@@ -1,5 +1,6 @@
 /* init, request, handle and leak: words the violations of the registry's life-cycle rules. */
 #include "checks/observers.h"
+#include "checks/repairs.h"
 #include "petri/ledger.h"
 
 static ObjectId request_variable(const Call *call)
@@ -106,5 +107,6 @@ void observe_life_cycles(Explorer *explorer, const Event *event)
         NOTE(explorer, finding, location, "%s", rule_text(arena, rule->advice, &words));
     if (is_own)
         NOTE(explorer, finding, &rule->location, "the contract says so here");
+    repair_life_cycle(explorer, event, finding);
     explorer_report(explorer, finding, flags);
 }

@@ -3,10 +3,19 @@
 
 #include <inttypes.h>
 
-Observer *const all_observers[] = {observe_threads,     observe_arguments, observe_buffers,
-                                   observe_epochs,      observe_ownership, observe_races,
-                                   observe_life_cycles, observe_messages,  observe_collectives,
-                                   observe_waiting,     observe_contracts, NULL};
+Observer *const all_observers[] = {observe_partners,
+                                   observe_threads,
+                                   observe_arguments,
+                                   observe_buffers,
+                                   observe_epochs,
+                                   observe_ownership,
+                                   observe_races,
+                                   observe_life_cycles,
+                                   observe_messages,
+                                   observe_collectives,
+                                   observe_waiting,
+                                   observe_contracts,
+                                   NULL};
 
 /* A program without MPI runs as one process, and has no ranks to speak of. */
 static bool is_parallel(Explorer *explorer)

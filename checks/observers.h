@@ -4,16 +4,20 @@
 #define SPMD_CHECKS_OBSERVERS_H
 
 #include "checks/argument_rules.h"
+#include "checks/partners.h"
 #include "machine/access.h"
 #include "machine/arithmetic.h"
 #include "petri/wording.h"
 
 Observer observe_arguments, observe_buffers, observe_ownership, observe_life_cycles,
     observe_messages, observe_collectives, observe_waiting, observe_contracts, observe_epochs,
-    observe_races, observe_threads;
+    observe_races, observe_threads, observe_partners;
 
 /* In the order in which they hear an event; ends with NULL. */
 extern Observer *const all_observers[];
+
+/* Lists the calls that have found no partner too. */
+void partners_add_calls(Partners *partners, Net *net);
 
 /* Starts "with 2 processes, " and names the inputs, so that the first line stands alone. */
 Finding *witness_finding(Explorer *explorer, const Event *event, Group group,

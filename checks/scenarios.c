@@ -99,6 +99,7 @@ static void as_race(Arena *arena, Finding *finding, Race race)
         arena, "%.*s, the outcome depends on which message the wildcard %s of rank %u matches:%s",
         (int)(rest - finding->text), finding->text, race.row->name, race.rank, rest + 1);
     finding->group = GROUP_MESSAGE_RACE;
+    finding->repair = NULL;
     finding->location = *race.location;
     if (!location_equal(fault, *race.location))
         finding_note(arena, finding, fault, "the failure shows here");
@@ -223,6 +224,7 @@ static ExploreRequest explore_request(const Campaign *campaign, const Count *cou
                                 request->effort == EFFORT_THOROUGH ? THOROUGH_ROUNDS : BUILD_ROUNDS,
                             .stops_at_unknown = request->effort == EFFORT_FILE || !wants_all,
                             .observers = all_observers,
+                            .observer_data = request->partners,
                             .records = request->wants_witnesses || request->hear_run,
                             .hear_run = request->hear_run,
                             .listener = request->listener};

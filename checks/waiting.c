@@ -1,6 +1,7 @@
 /* deadlock and unsafe-send: who waits for whom, and why. A round that a finished rank never joined
  * is a collective-mismatch. */
 #include "checks/observers.h"
+#include "checks/repairs.h"
 
 enum { NOTED_PLACES = 4 };
 
@@ -164,6 +165,7 @@ static void report_stall(Explorer *explorer, const Event *event)
                    "receive first with MPI_Irecv"
                  : "any collective may wait for all ranks, even if today's library does not; put "
                    "the calls in the same order on all ranks");
+    repair_exchange(explorer, event, finding, call);
     explorer_report(explorer, finding, REPORT_IF_RESOLVED);
 }
 
@@ -238,6 +240,7 @@ static void report_deadlock(Explorer *explorer, const Event *event)
         advice = "every send and receive needs a partner, at every process count; check the ranks "
                  "and the conditions on both sides";
     NOTE(explorer, finding, call->location, "%s", advice);
+    repair_exchange(explorer, event, finding, call);
     explorer_report(explorer, finding, REPORT_NEEDS_ALL);
 }
 

@@ -1,6 +1,8 @@
 /* Warning groups by name, and building and listing findings. */
 #include "finding/finding.h"
 
+#include "finding/repair.h"
+
 #include <string.h>
 
 static const char *const group_names[GROUP_COUNT] = {
@@ -91,6 +93,7 @@ Finding *finding_copy(Arena *arena, const Finding *finding)
     Finding *copy = finding_new(arena, finding->group, finding->location, "%s", finding->text);
     copy->process_count = finding->process_count;
     copy->witness = finding->witness;
+    copy->repair = finding->repair ? arena_copy(arena, finding->repair, sizeof(Repair)) : NULL;
     for (const Note *note = finding->notes; note; note = note->next)
         finding_note(arena, copy, note->location, "%s", note->text);
     return copy;

@@ -49,6 +49,7 @@ typedef struct {
     Note *notes;
     uint32_t process_count; /* of the witness; 0 if it needs none */
     const Trace *witness;   /* if they were asked for; or NULL. Copies of the finding share it */
+    const struct Repair *repair; /* see repair.h; or NULL */
 } Finding;
 
 typedef struct {

@@ -35,6 +35,7 @@ typedef enum {
     EVENT_VIOLATION, /* `rule` forbids what `stamp` does to `handle` */
     EVENT_BREACH,    /* `clause` of `supplier` has failed, at `stamp` if that has a place */
     EVENT_MATCH,     /* a synchronisation: `other` sent `message`, and `call` receives it */
+    EVENT_PROBE,     /* likewise, but `call` only sees it */
     EVENT_JOIN,      /* a synchronisation: `call` joins `round` */
     EVENT_ACCESS,    /* the program touched bytes of an object that an operation owns a part of */
     EVENT_POSTED,    /* a synchronisation: all targets of `call` have exposed their windows */

@@ -226,6 +226,8 @@ void messages_finish_probe(Explorer *explorer, uint32_t world_rank, uint32_t pos
         guess_if_tags_differ(explorer, call, message->call);
         clock_merge(&rank->clock, message->clock);
         record_meeting(explorer, TRACE_PROBE, world_rank, call->mark, message);
+        explorer_emit(explorer, (Event){EVENT_PROBE, .rank = world_rank, .call = call,
+                                        .other = message->call, .message = message});
     }
     if (row_has(call->row, ROLE_NEW_HANDLE)) {
         if (message)
