@@ -16,6 +16,7 @@ void compilation_free(void *compilation)
     g_free(self->directory);
     g_free(self->target);
     g_ptr_array_unref(self->flags);
+    g_clear_pointer(&self->options, g_ptr_array_unref);
     g_free(self);
 }
 
@@ -35,6 +36,21 @@ static bool bears_on_meaning(const char *flag)
                                          "-include", "-iquote", "-isysroot", "-isystem", "-march=",
                                          "-mavx", "-mfma", "-msse", "-nostdinc", "-std=", "--std",
                                          "-stdlib=", "--sysroot", "--target=", "-target", "-x"));
+}
+
+/* Not those that write a file, or name a program to run: reading a database must do neither. */
+static void keep_option(Compilation *compilation, const char *flag)
+{
+    const char *side_file = after_prefix(flag, "--spmd-contracts=");
+    if (side_file) {
+        g_autofree char *path = g_canonicalize_filename(side_file, compilation->directory);
+        words_add_printf(compilation->options, "--spmd-contracts=%s", path);
+    } else if (strcmp(flag, "--spmd-shmem") == 0 ||
+               starts_with_one_of(flag,
+                                  LIST("--spmd-np=", "--spmd-args=", "--spmd-steps=", "-Wspmd",
+                                       "-Wno-spmd", "-Werror=spmd", "-Wno-error=spmd"))) {
+        words_add(compilation->options, flag);
+    }
 }
 
 /* CMake keeps a target's objects in NAME.dir, and Meson in NAME.p. */
@@ -60,6 +76,7 @@ static void keep_flags(Compilation *compilation, const Words *command)
         const char *value = has_value ? words_at(words, ++i) : NULL;
         if (value && !compilation->target && strcmp(flag, "-o") == 0)
             compilation->target = target_of(value);
+        keep_option(compilation, flag);
         if (!bears_on_meaning(flag) ||
             g_str_has_suffix(value ? value : flag, INSTALLED_UNCHECKED_HEADERS))
             continue;
@@ -114,7 +131,8 @@ static bool read_entry(const json_t *entry, const char *base, GPtrArray *compila
     *compilation = (Compilation){.file = g_strdup(file),
                                  .directory = g_canonicalize_filename(directory, base),
                                  .language = runs_cxx_compiler(command) ? LANGUAGE_CXX : language,
-                                 .flags = words_new()};
+                                 .flags = words_new(),
+                                 .options = words_new()};
     keep_flags(compilation, command);
     g_ptr_array_add(compilations, compilation);
     return true;

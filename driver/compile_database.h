@@ -9,7 +9,8 @@ typedef struct {
     char *directory; /* where it runs; NULL for the current one */
     char *target;    /* the folder in which the build keeps one target's objects; or NULL */
     Language language;
-    Words *flags; /* those that bear on what the source means */
+    Words *flags;   /* those that bear on what the source means */
+    Words *options; /* the checker's own, where the build uses spmdclang; or NULL */
 } Compilation;
 
 void compilation_free(void *compilation);

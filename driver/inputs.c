@@ -1,10 +1,8 @@
 /* Compiles sources to records in a scratch folder, and groups the inputs into programs. */
 #include "driver/inputs.h"
 
-#include "driver/compile_database.h"
 #include "driver/compiler.h"
 #include "driver/messages.h"
-#include "driver/mpi_flags.h"
 #include "driver/process.h"
 #include "driver/scratch.h"
 #include "driver/side_file.h"
@@ -14,13 +12,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-typedef struct {
-    const char *name;   /* for messages */
-    const char *target; /* see Compilation */
-    char *path;         /* of the file with its skeleton */
-    bool has_main;
-} Input;
 
 typedef struct {
     const Request *request;
@@ -109,14 +100,14 @@ static bool list_inputs(Loader *loader, GError **error)
     return true;
 }
 
-static Words *compile_command(const Loader *loader, const Compilation *compilation,
-                              const char *record)
+Words *skeleton_command(const Request *request, const Compilation *compilation, const MpiFlags *mpi,
+                        const char *record)
 {
     Words *command = words_new();
     words_add(command, default_compiler(compilation->language));
     add_plugin_flags(command, STAGE_SYNTAX, "", record);
     add_checking_macro(command);
-    const Words *side_files = loader->request->options.side_files;
+    const Words *side_files = request->options.side_files;
     for (guint i = 0; side_files && i < side_files->len; i++) {
         /* Clang may run in another folder. */
         g_autofree char *path = g_canonicalize_filename(words_at(side_files, i), NULL);
@@ -127,17 +118,14 @@ static Words *compile_command(const Loader *loader, const Compilation *compilati
     words_add(command, "-w");
     add_lenient_flags(command, NULL);
     words_add(command, "-Qunused-arguments");
-    if (loader->request->options.style.colour != COLOUR_AUTO)
-        words_add(command, loader->request->options.style.colour == COLOUR_ALWAYS
+    if (request->options.style.colour != COLOUR_AUTO)
+        words_add(command, request->options.style.colour == COLOUR_ALWAYS
                                ? "-fcolor-diagnostics"
                                : "-fno-color-diagnostics");
     words_add_all(command, compilation->flags);
-    words_add_all(command, loader->request->compiler_flags);
+    words_add_all(command, request->compiler_flags);
     add_header_folder(command);
-    mpi_flags_add_compiling(&loader->mpi[compilation->language], command);
-    /* Clang would read either name as something other than a file. */
-    bool is_misleading = compilation->file[0] == '@' || compilation->file[0] == '-';
-    words_add_printf(command, "%s%s", is_misleading ? "./" : "", compilation->file);
+    mpi_flags_add_compiling(mpi, command);
     return command;
 }
 
@@ -158,7 +146,10 @@ static bool compile(Loader *loader, const Compilation *compilation, GError **err
                    .target = compilation->target,
                    .path = g_strdup_printf("%s/%u", loader->scratch, loader->inputs->len)};
     g_array_append_val(loader->inputs, input);
-    g_autoptr(Words) command = compile_command(loader, compilation, input.path);
+    g_autoptr(Words) command = skeleton_command(loader->request, compilation, mpi, input.path);
+    /* Clang would read either name as something other than a file. */
+    bool is_misleading = compilation->file[0] == '@' || compilation->file[0] == '-';
+    words_add_printf(command, "%s%s", is_misleading ? "./" : "", compilation->file);
     if (!process_run(command, (Surroundings){.directory = compilation->directory},
                      &loader->compiler_outcome, error) ||
         !outcome_is_success(loader->compiler_outcome))
@@ -167,10 +158,10 @@ static bool compile(Loader *loader, const Compilation *compilation, GError **err
            fail(error, "with these flags, Clang generates no code for %s", compilation->file);
 }
 
-static bool find_mains(Loader *loader, GError **error)
+bool inputs_find_mains(GArray *inputs, GError **error)
 {
-    for (guint i = 0; loader->inputs->len > 1 && i < loader->inputs->len; i++) {
-        Input *input = &g_array_index(loader->inputs, Input, i);
+    for (guint i = 0; inputs->len > 1 && i < inputs->len; i++) {
+        Input *input = &g_array_index(inputs, Input, i);
         g_autoptr(Program) program = load_symbols(input->path, error);
         if (!program)
             return false;
@@ -180,7 +171,7 @@ static bool find_mains(Loader *loader, GError **error)
 }
 
 /* What a build compiles for one program's target is no part of the other programs. */
-static bool belongs_to(const Loader *loader, const Input *input, const Input *main_input)
+bool input_belongs_to(const GArray *inputs, const Input *input, const Input *main_input)
 {
     if (!main_input || input == main_input)
         return true;
@@ -188,8 +179,8 @@ static bool belongs_to(const Loader *loader, const Input *input, const Input *ma
         return false;
     if (!input->target || g_strcmp0(input->target, main_input->target) == 0)
         return true;
-    for (guint i = 0; i < loader->inputs->len; i++) {
-        const Input *other = &g_array_index(loader->inputs, Input, i);
+    for (guint i = 0; i < inputs->len; i++) {
+        const Input *other = &g_array_index(inputs, Input, i);
         if (other->has_main && g_strcmp0(other->target, input->target) == 0)
             return false;
     }
@@ -202,7 +193,7 @@ static bool add_program(const Loader *loader, const Input *main_input, GPtrArray
     g_autoptr(Words) files = words_new();
     for (guint i = 0; i < loader->inputs->len; i++) {
         const Input *input = &g_array_index(loader->inputs, Input, i);
-        if (belongs_to(loader, input, main_input))
+        if (input_belongs_to(loader->inputs, input, main_input))
             words_add(files, input->path);
     }
     Program *program =
@@ -224,7 +215,7 @@ static bool load(Loader *loader, GPtrArray *programs, GError **error)
     for (guint i = 0; i < loader->compilations->len; i++)
         if (!compile(loader, loader->compilations->pdata[i], error))
             return false;
-    if (!find_mains(loader, error))
+    if (!inputs_find_mains(loader->inputs, error))
         return false;
     for (guint i = 0; i < loader->inputs->len; i++) {
         const Input *input = &g_array_index(loader->inputs, Input, i);

@@ -33,16 +33,11 @@ void sources_free(Sources *sources)
     g_free(sources);
 }
 
-static SourceText *source_text_read(const char *path)
+/* Takes the contents, which end with a null byte. */
+static SourceText *source_text_new(char *contents, size_t size)
 {
-    SourceText *text = g_new0(SourceText, 1);
-    text->lines = g_array_new(false, false, sizeof(SourceLine));
-    size_t size;
-    /* A pipe was emptied by the compiler, and reading it again would block. */
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &text->contents, &size, NULL))
-        return text;
-
+    SourceText *text = g_new(SourceText, 1);
+    *text = (SourceText){contents, g_array_new(false, false, sizeof(SourceLine))};
     const char *end = text->contents + size;
     for (const char *next = text->contents; next < end; next++) {
         const char *start = next;
@@ -54,6 +49,23 @@ static SourceText *source_text_read(const char *path)
             next++;
     }
     return text;
+}
+
+static SourceText *source_text_read(const char *path)
+{
+    char *contents;
+    size_t size;
+    /* A pipe was emptied by the compiler, and reading it again would block. */
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &contents, &size, NULL))
+        return source_text_new(g_strdup(""), 0);
+    return source_text_new(contents, size);
+}
+
+void sources_provide(Sources *sources, const char *path, const char *contents, size_t size)
+{
+    char *copy = g_string_free(g_string_new_len(contents, (gssize)size), false);
+    g_hash_table_insert(sources->texts, g_strdup(path), source_text_new(copy, size));
 }
 
 bool sources_line(Sources *sources, const SourceFile *file, uint32_t number, SourceLine *line)

@@ -17,6 +17,9 @@ typedef struct {
 Sources *sources_new(void);
 void sources_free(Sources *sources);
 
+/* Has the text stand for the file at that path, as an editor's unsaved buffer does. */
+void sources_provide(Sources *sources, const char *path, const char *contents, size_t size);
+
 /* False if the file cannot be read, or has no such line. */
 bool sources_line(Sources *sources, const SourceFile *file, uint32_t number, SourceLine *line);
 
