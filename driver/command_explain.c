@@ -4,11 +4,12 @@
 #include "driver/messages.h"
 #include "driver/words.h"
 #include "report/explanation.h"
+#include "support/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_COMPARED = 64, LETTERS_PER_SLIP = 3, SHORTEST_PART = 3 };
+enum { LETTERS_PER_SLIP = 3, SHORTEST_PART = 3 };
 
 /* People paste the end of a warning, or an option from a Makefile. */
 static char *bare_name(const char *word)
@@ -17,23 +18,6 @@ static char *bare_name(const char *word)
     const char *mark = strstr(lower, "spmd-");
     const char *name = mark ? mark + strlen("spmd-") : lower;
     return g_strndup(name, strcspn(name, "]"));
-}
-
-/* Levenshtein's. */
-static size_t edit_distance(const char *typed, const char *name)
-{
-    size_t length = MIN(strlen(typed), LONGEST_COMPARED), row[LONGEST_COMPARED + 1];
-    for (size_t i = 0; i <= length; i++)
-        row[i] = i;
-    for (; *name; name++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (typed[i - 1] != *name);
-            diagonal = row[i];
-            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
-        }
-    }
-    return row[length];
 }
 
 /* The groups that hold the text, or else the nearest ones. */

@@ -21,7 +21,7 @@ static char **argument_vector(const Words *command)
     return vector;
 }
 
-static sigset_t awaited_signals(void)
+sigset_t awaited_signals(void)
 {
     static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     sigset_t set;

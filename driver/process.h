@@ -4,6 +4,8 @@
 
 #include "driver/words.h"
 
+#include <signal.h>
+
 typedef struct {
     int status;       /* the exit status, if `signal` is 0 */
     int signal;       /* that killed the child */
@@ -14,6 +16,9 @@ typedef struct {
     const char *directory; /* NULL for ours */
     GString *errors;       /* collects standard error, if not NULL */
 } Surroundings;
+
+/* SIGCHLD, and the signals that would end this process. */
+sigset_t awaited_signals(void);
 
 /* False only if the program could not be started. */
 bool process_run(const Words *command, Surroundings surroundings, Outcome *outcome, GError **error);

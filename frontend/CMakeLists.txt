@@ -5,8 +5,8 @@ execute_process(COMMAND ${SPMD_LLVM_CONFIG} --has-rtti OUTPUT_VARIABLE llvm_has_
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
-set(clang_facing annotations.cpp bodies.cpp declarations.cpp header_constants.cpp origins.cpp
-    parameters.cpp plugin.cpp text_places.cpp)
+set(clang_facing annotations.cpp bodies.cpp confinement.cpp declarations.cpp header_constants.cpp
+    origins.cpp parameters.cpp plugin.cpp text_places.cpp)
 add_library(spmd_plugin MODULE
     bits.c calls.c constants.c containers.c contracts.c emit.c function.c intrinsics.c memory.c
     operations.c pool.c positions.c store.c unit.c values.c ${clang_facing})

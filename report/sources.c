@@ -9,7 +9,8 @@ typedef struct {
 } SourceText;
 
 struct Sources {
-    GHashTable *texts; /* path to SourceText */
+    GHashTable *texts;    /* path to SourceText */
+    GHashTable *readable; /* a set of paths; NULL for all */
 };
 
 static void source_text_free(void *pointer)
@@ -22,7 +23,7 @@ static void source_text_free(void *pointer)
 
 Sources *sources_new(void)
 {
-    Sources *sources = g_new(Sources, 1);
+    Sources *sources = g_new0(Sources, 1);
     sources->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_text_free);
     return sources;
 }
@@ -68,9 +69,16 @@ void sources_provide(Sources *sources, const char *path, const char *contents, s
     g_hash_table_insert(sources->texts, g_strdup(path), source_text_new(copy, size));
 }
 
+void sources_restrict(Sources *sources, GHashTable *paths)
+{
+    sources->readable = paths;
+}
+
 bool sources_line(Sources *sources, const SourceFile *file, uint32_t number, SourceLine *line)
 {
     if (!file || !file->path)
+        return false;
+    if (sources->readable && !g_hash_table_contains(sources->readable, file->path))
         return false;
     SourceText *text = g_hash_table_lookup(sources->texts, file->path);
     if (!text) {

@@ -20,6 +20,9 @@ void sources_free(Sources *sources);
 /* Has the text stand for the file at that path, as an editor's unsaved buffer does. */
 void sources_provide(Sources *sources, const char *path, const char *contents, size_t size);
 
+/* From now on, only the files whose paths are in this set are read. It is borrowed. */
+void sources_restrict(Sources *sources, GHashTable *paths);
+
 /* False if the file cannot be read, or has no such line. */
 bool sources_line(Sources *sources, const SourceFile *file, uint32_t number, SourceLine *line);
 

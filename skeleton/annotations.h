@@ -15,6 +15,9 @@ typedef struct {
 /* Each once, however many units saw it. */
 const Annotation *const *program_annotations(Program *program, uint32_t *count);
 
+/* Before linking: drops those of the units from `first_unit` on, whose word is not to be taken. */
+void program_drop_annotations(Program *program, uint32_t first_unit);
+
 /* Where the user wrote the byte at `offset` of the text. */
 Location annotation_location(const Annotation *annotation, uint32_t offset);
 

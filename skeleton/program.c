@@ -209,6 +209,12 @@ const Annotation *const *program_annotations(Program *program, uint32_t *count)
     return (const Annotation *const *)program->annotations->pdata;
 }
 
+void program_drop_annotations(Program *program, uint32_t first_unit)
+{
+    for (guint unit = first_unit; unit < program->records->len; unit++)
+        ((Record *)program->records->pdata[unit])->annotation_count = 0;
+}
+
 /* The plugin takes the name from the declaration, so neither mangling nor an asm label shows. */
 const char *program_source_name(Program *program, SymbolId function)
 {
