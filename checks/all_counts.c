@@ -244,9 +244,9 @@ static void state_premises(const Campaign *campaign, Verdict *verdict, Arena *ar
 #define ASSUME(...) g_ptr_array_add(verdict->assumptions, arena_printf(arena, __VA_ARGS__))
     ASSUME("the proof covers deadlock freedom and matching; the other checks were made for P = %s",
            counts->str);
-    ASSUME(
-        "loops end, accesses stay within their objects, and no integer overflows in a product or a "
-        "shift of variables, or because P, an unknown value or a loop's count exceeds 1048576");
+    ASSUME("loops and recursions end, accesses stay within their objects, and no integer overflows "
+           "in a product or a "
+           "shift of variables, or because P, an unknown value or a loop's count exceeds 1048576");
     if (proof->tag_limit)
         ASSUME("the library's tag limit is %" G_GINT64_FORMAT
                " and tags stay within it; the standard guarantees only 32767",

@@ -35,7 +35,9 @@ static bool data_overlaps(Explorer *explorer, const Event *event, const Data *da
 {
     if (address_object(data->whole.buffer.bits) != address_object(touched.buffer.bits))
         return false;
-    explorer_machine(explorer)->steps += 2UL * data_region_count(data);
+    /* Comparing two datatypes costs more than finding an address in one. */
+    explorer_machine(explorer)->steps +=
+        (event->kind == EVENT_ACCESS ? 2UL : 16UL) * data_region_count(data);
     for (uint32_t i = 0; i < data_region_count(data); i++)
         if (event->kind == EVENT_ACCESS ? access_overlaps(explorer, event, data_region(data, i))
                                         : regions_overlap(data_region(data, i), touched))

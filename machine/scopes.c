@@ -25,7 +25,7 @@ void native_end_try_block(NativeCall *call)
     }
 }
 
-/* What alloca() returns has no name, and lives on. */
+/* For a block that a macro makes. What alloca() returns has no name, and lives on. */
 void process_end_earlier_array(Machine *machine, Process *process, const Local *local,
                                Value earlier)
 {

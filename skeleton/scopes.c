@@ -44,9 +44,10 @@ static void collect_scopes(Scopes *all)
     const Function *function = draft->function;
     all->scopes = ARENA_NEW(draft->scratch, Scope, function->local_count + 1);
     all->count = 1;
-    for (uint32_t i = 0; i < function->blocks[0].count; i++) {
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
         const Instruction *instruction = &function->instructions[i];
-        if (instruction->op != OP_LOCAL || !draft->scopes[instruction->extra].last)
+        if ((instruction->op != OP_LOCAL && instruction->op != OP_ALLOCA) ||
+            !draft->scopes[instruction->extra].last)
             continue;
         all->scopes[all->count++] = (Scope){.extent = draft->scopes[instruction->extra],
                                             .local = instruction->extra,

@@ -20,10 +20,10 @@ int main(void)
     double kept;
     MPI_Request request;
     for (int round = 0; round < 2; round++) {
-        double own[rank + 1]; // expect: local-race "leaves the scope"
+        double own[rank + 1];
         if (round == 0)
             MPI_Irecv(EXTRA ? own : &kept, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, &request);
-    }
+    } // expect: local-race "leaves the scope"
     double halo = 0;
     MPI_Send(&halo, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
