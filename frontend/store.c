@@ -1,9 +1,9 @@
 /* Seals a module's record, and puts it into the object and, on request, into a file. */
 #include "frontend/unit.h"
 
-#include <fcntl.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 #include <zstd.h>
 
 enum { COMPRESSION_LEVEL = 1, BYTES_PER_LINE = 1024, LONGEST_ESCAPE = 4 };
@@ -66,22 +66,21 @@ static void embed(LLVMModuleRef module, const Bytes *record)
     bytes_free(&text);
 }
 
-/* A failure here must not fail the compile. The reader finds the file missing or cut short. */
-static void append_to_file(const char *path, const uint8_t *data, size_t size)
+/* A failure here must not fail the compile, nor pass in silence for a clean check. */
+static bool append_to_file(const char *path, const uint8_t *data, size_t size)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return;
-    for (ssize_t written = 0; size && (written = write(descriptor, data, size)) > 0;
-         size -= (size_t)written)
-        data += written;
-    close(descriptor);
+    FILE *file = fopen(path, "ae");
+    bool is_written = file && (size == 0 || fwrite(data, size, 1, file) == 1);
+    if (file && fclose(file) == 0 && is_written)
+        return true;
+    (void)fprintf(stderr, "spmdclang: warning: this file is not checked: cannot write %s: %s\n",
+                  path, strerror(errno));
+    return false;
 }
 
 static void write_files(const char *path, const Bytes *record, bool needs_check)
 {
-    append_to_file(path, record->data, record->size);
-    if (!needs_check)
+    if (!append_to_file(path, record->data, record->size) || !needs_check)
         return;
     Bytes marker = {0};
     put_text(&marker, path);
