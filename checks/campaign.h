@@ -38,6 +38,7 @@ typedef struct {
     Solver solver;
     uint64_t budget;
     uint32_t runs;
+    uint32_t size; /* of the latest run */
     GPtrArray *counts;
     GArray *candidates;
     Proof *proof; /* NULL if none was tried */

@@ -141,6 +141,19 @@ static void check_without_witness(const Net *net, const CheckRequest *request, b
     findings_free(found);
 }
 
+static void tell_progress(const CheckRequest *request, CheckProgress progress)
+{
+    if (request->hear_progress)
+        request->hear_progress(request->watcher, progress);
+}
+
+static void hear_pulse(void *data)
+{
+    const Campaign *campaign = data;
+    tell_progress(campaign->request, (CheckProgress){ACTIVITY_EXPLORING, campaign->size,
+                                                     campaign->machine->steps, campaign->budget});
+}
+
 static void explore(Net *net, const CheckRequest *request, CheckResult *result)
 {
     Machine *machine = machine_new(net->program, net->registry, net->analyses);
@@ -157,7 +170,11 @@ static void explore(Net *net, const CheckRequest *request, CheckResult *result)
         .counts = g_ptr_array_new_with_free_func(count_clear),
         .candidates = g_array_new(false, false, sizeof(Candidate)),
     };
+    machine->pulse = hear_pulse;
+    machine->pulse_data = &campaign;
     campaign_run(&campaign);
+    if (!request->process_counts)
+        tell_progress(request, (CheckProgress){.activity = ACTIVITY_PROVING});
     campaign_prove(&campaign);
     g_ptr_array_sort(campaign.counts, compare_counts);
     campaign_list_findings(&campaign, result->findings);
@@ -183,6 +200,7 @@ CheckResult *check_program(Program *program, const CheckRequest *request)
         (Verdict){.process_counts = g_array_new(false, false, sizeof(uint32_t)),
                   .assumptions = g_ptr_array_new(),
                   .reason = "no main function, so only the checks that need no caller were made"};
+    tell_progress(request, (CheckProgress){.activity = ACTIVITY_ANALYSING});
     Registry *registry = registry_new(program);
     Analyses *analyses = analyses_new(program, registry);
     Net *net = net_new(program, registry, analyses);

@@ -14,6 +14,14 @@ typedef enum {
     EFFORT_THOROUGH, /* spmd check */
 } Effort;
 
+typedef enum { ACTIVITY_ANALYSING, ACTIVITY_EXPLORING, ACTIVITY_PROVING } Activity;
+
+typedef struct {
+    Activity activity;
+    uint32_t process_count; /* while exploring, like the next two */
+    uint64_t steps, budget;
+} CheckProgress;
+
 typedef struct {
     Effort effort;
     const GArray *process_counts; /* uint32_t, ascending; NULL to let the checker choose */
@@ -22,6 +30,10 @@ typedef struct {
     bool wants_possible;          /* whether GROUP_POSSIBLE is worth spending steps on */
     bool wants_verdict;           /* likewise for what only the verdict shows */
     bool wants_witnesses;         /* recording them changes no result */
+
+    /* If it is not NULL, `watcher` hears of each activity, and very often while exploring. */
+    void (*hear_progress)(void *watcher, CheckProgress progress);
+    void *watcher;
 
     /* If it is not NULL, it hears each explored path on which all ranks end well. The trace lasts
      * only for the call. */

@@ -234,6 +234,7 @@ void count_run(Campaign *campaign, Count *count, Scenario scenario, uint64_t ste
 {
     Machine *machine = campaign->machine;
     uint64_t end = machine->steps + steps;
+    campaign->size = count->size;
     set_inputs(campaign, count, scenario);
     ExploreRequest request = explore_request(campaign, count, steps);
     Explorer *explorer = explorer_new(campaign->net, machine, &request);

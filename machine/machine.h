@@ -152,7 +152,11 @@ struct Machine {
     Inputs *inputs;
     MachineHooks hooks;
 
-    uint64_t steps, step_limit;
+    /* If it is not NULL, it is called every so many steps, and must change nothing. */
+    void (*pulse)(void *data);
+    void *pulse_data;
+
+    uint64_t steps, step_limit, next_pulse;
     uint64_t fuel[RELEVANCE_DIRECT + 1]; /* for one execution of a loop that can be skipped */
     bool skips_left_rounds; /* a loop that is left early gets the effects of its other rounds */
     uint32_t return_depth;
