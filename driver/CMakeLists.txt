@@ -23,6 +23,7 @@ add_library(spmd_driver STATIC
     response_file.c
     scratch.c
     side_file.c
+    text_file.c
     words.c
     wrapper.c
     wrapper_check.c)
@@ -39,8 +40,10 @@ target_link_libraries(spmdclangxx PRIVATE spmd_driver)
 add_library(spmd_commands STATIC
     commands.c
     compile_database.c
+    finding_files.c
     inputs.c
     loading.c
+    locked_file.c
     request.c)
 target_link_libraries(spmd_commands PUBLIC spmd_driver spmd_checks spmd_petri spmd_skeleton)
 

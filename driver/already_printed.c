@@ -2,6 +2,7 @@
 #include "driver/already_printed.h"
 
 #include "driver/step.h"
+#include "report/baseline.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ typedef struct {
 
 struct AlreadyPrinted {
     GArray *places;
+    bool has_baseline;
 };
 
 static void place_clear(void *place)
@@ -21,10 +23,11 @@ static void place_clear(void *place)
     g_free(((Place *)place)->path);
 }
 
-AlreadyPrinted *already_printed_new(void)
+AlreadyPrinted *already_printed_new(bool has_baseline)
 {
     AlreadyPrinted *printed = g_new(AlreadyPrinted, 1);
     printed->places = g_array_new(false, false, sizeof(Place));
+    printed->has_baseline = has_baseline;
     g_array_set_clear_func(printed->places, place_clear);
     return printed;
 }
@@ -44,9 +47,11 @@ static void add_step(AlreadyPrinted *printed, Program *program, const char *kept
                      Effort effort)
 {
     g_auto(Options) options = {0};
-    /* If the options are not ours to read, a finding twice is better than none. */
+    /* If the options are not ours to read, or we lack the baseline that they speak of, a finding
+     * twice is better than none. */
     if (!options_apply_text(&options, kept_options, "a record", NULL) ||
-        filter_hides_everything(&options.filter))
+        filter_hides_everything(&options.filter) ||
+        (options.had_baseline && !printed->has_baseline))
         return;
     g_autoptr(CheckResult) result = check_with_options(program, &options, effort);
     g_autoptr(Report) report = report_new(options.filter, options.style, stderr);
@@ -90,19 +95,14 @@ static bool is_at(const Place *place, Location location)
     return place->line == location.line && g_strcmp0(place->path, path_of(location)) == 0;
 }
 
-/* One rank missing a collective shows as any of these, depending on how far the checker sees. */
-static bool is_about_waiting(Group group)
-{
-    return group == GROUP_COLLECTIVE_MISMATCH || group == GROUP_DEADLOCK ||
-           group == GROUP_UNSAFE_SEND;
-}
-
+/* One rank missing a collective shows under several names, depending on how far the checker sees.
+ */
 static bool has_same_cause(const Place *place, const Finding *finding)
 {
     if (place->group == finding->group && is_at(place, finding->location))
         return true;
-    if (!is_about_waiting(finding->group) ||
-        !(is_about_waiting(place->group) || place->group == GROUP_DIVERGENCE))
+    if (!may_show_as_divergence(finding->group) ||
+        !(may_show_as_divergence(place->group) || place->group == GROUP_DIVERGENCE))
         return false;
     for (const Note *note = finding->notes; note; note = note->next)
         if (is_at(place, note->location))

@@ -7,7 +7,8 @@
 
 typedef struct AlreadyPrinted AlreadyPrinted;
 
-AlreadyPrinted *already_printed_new(void);
+/* `has_baseline` speaks of the step that asks. */
+AlreadyPrinted *already_printed_new(bool has_baseline);
 void already_printed_free(AlreadyPrinted *printed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AlreadyPrinted, already_printed_free)
 

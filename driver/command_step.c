@@ -2,6 +2,7 @@
 #include "driver/already_printed.h"
 #include "driver/command_line.h"
 #include "driver/commands.h"
+#include "driver/finding_files.h"
 #include "driver/messages.h"
 #include "driver/statistics.h"
 #include "driver/step.h"
@@ -17,6 +18,7 @@ typedef struct {
     Words *files;
     Words *objects;
     Words *library_folders;
+    Words *names, *sources; /* alike in length; see STEP_NAME_OPTION */
 } Step;
 
 static void step_clear(Step *step)
@@ -25,6 +27,8 @@ static void step_clear(Step *step)
     g_ptr_array_unref(step->files);
     g_ptr_array_unref(step->objects);
     g_ptr_array_unref(step->library_folders);
+    g_ptr_array_unref(step->names);
+    g_ptr_array_unref(step->sources);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_clear)
 
@@ -42,26 +46,46 @@ static bool read_step(Step *step, char **arguments)
             words_add(list, *next);
         } else if (g_str_has_prefix(*next, "-L")) {
             words_add(step->library_folders, after_prefix(*next, "-L"));
+        } else if (g_str_has_prefix(*next, STEP_NAME_OPTION) && strchr(*next, '=')) {
+            const char *name = after_prefix(*next, STEP_NAME_OPTION), *end = strchr(name, '=');
+            words_add_printf(step->names, "%.*s", (int)(end - name), name);
+            words_add(step->sources, end + 1);
         } else {
             OptionOutcome outcome = options_apply(&step->options, *next, NULL);
             if (outcome != OPTION_OURS && outcome != OPTION_SHARED)
                 return false;
         }
     }
-    return step->files->len > 0 &&
+    step->options.wants_witnesses = options_name_finding_files(&step->options);
+    return (step->files->len > 0 || step->names->len > 0) &&
            is_one_of(step->kind, LIST(STEP_UNITS, STEP_PROGRAM, STEP_LIBRARY));
 }
 
-static void check_units(const Step *step, Program *program, Report *report)
+/* NULL if no file wants it. */
+static const char *name_for(const Step *step, const char *source)
+{
+    guint index = 0;
+    g_ptr_array_find_with_equal_func(step->sources, source, g_str_equal, &index);
+    return step->names->len > 0 ? words_at(step->names, index) : NULL;
+}
+
+static void check_units(const Step *step, Program *program, Report *report, FindingFiles *files)
 {
     for (uint32_t unit = 0; unit < program_unit_count(program); unit++) {
         g_autoptr(Program) alone = program_of_unit(program, unit);
         if (!program_needs_check(alone))
             continue;
+        const char *source = program_unit(program, unit)->source;
         g_autoptr(CheckResult) result = check_with_options(alone, &step->options, EFFORT_FILE);
-        for (guint i = 0; i < result->findings->items->len; i++)
-            report_finding(report, result->findings->items->pdata[i]);
-        statistics_append(step->kind, program_unit(program, unit)->source, &result->verdict, 0);
+        for (guint i = 0; i < result->findings->items->len; i++) {
+            const Finding *finding = result->findings->items->pdata[i];
+            Severity severity = report_severity(report, finding);
+            if (severity == SEVERITY_OFF)
+                continue;
+            report_finding(report, finding);
+            finding_files_add(files, finding, severity, name_for(step, source));
+        }
+        statistics_append(step->kind, source, &result->verdict, 0);
     }
 }
 
@@ -117,7 +141,7 @@ static void note_foreign_code(const Step *step, const Program *program)
 
 static AlreadyPrinted *recompute_earlier_steps(const Step *step, Program *program)
 {
-    AlreadyPrinted *printed = already_printed_new();
+    AlreadyPrinted *printed = already_printed_new(step->options.baseline_path != NULL);
     already_printed_add_units(printed, program);
     for (guint i = 1; i < step->files->len; i++)
         if (is_shared_library(words_at(step->files, i)))
@@ -125,7 +149,7 @@ static AlreadyPrinted *recompute_earlier_steps(const Step *step, Program *progra
     return printed;
 }
 
-static void check_link(const Step *step, Program *program, Report *report)
+static void check_link(const Step *step, Program *program, Report *report, FindingFiles *files)
 {
     bool is_quiet = filter_hides_everything(&step->options.filter);
     if (!is_quiet)
@@ -147,6 +171,7 @@ static void check_link(const Step *step, Program *program, Report *report)
         Severity severity = report_severity(report, finding);
         if (severity == SEVERITY_OFF)
             continue;
+        finding_files_add(files, finding, severity, name_for(step, ""));
         if (severity == SEVERITY_WARNING && !printed)
             printed = recompute_earlier_steps(step, program);
         if (severity == SEVERITY_ERROR || !already_printed_covers(printed, finding))
@@ -163,25 +188,41 @@ static void check_link(const Step *step, Program *program, Report *report)
     fputs(text->str, stderr);
 }
 
+/* False if the step could not be checked, and so nothing is known of its findings. */
+static bool check_step(const Step *step, Report *report, FindingFiles *files)
+{
+    if (step->files->len == 0)
+        return true;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Program) program = load_program(step->files, step->library_folders,
+                                              step->options.side_files, SKELETONS_OPTIONAL, &error);
+    if (!program)
+        say_warning("this step is not checked: %s", error->message);
+    else if (strcmp(step->kind, STEP_UNITS) == 0)
+        check_units(step, program, report, files);
+    else
+        check_link(step, program, report, files);
+    return program != NULL;
+}
+
 int command_step(char **arguments)
 {
-    g_auto(Step)
-        step = {.files = words_new(), .objects = words_new(), .library_folders = words_new()};
+    g_auto(Step) step = {.files = words_new(),
+                         .objects = words_new(),
+                         .library_folders = words_new(),
+                         .names = words_new(),
+                         .sources = words_new()};
     if (!read_step(&step, arguments)) {
         say_error("'spmd " STEP_COMMAND "' is for spmdclang's own use; try 'spmd check'");
         return EXIT_TROUBLE;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = load_program(step.files, step.library_folders,
-                                              step.options.side_files, SKELETONS_OPTIONAL, &error);
-    if (!program) {
-        say_warning("this step is not checked: %s", error->message);
-        return STEP_PASSED;
+    if (options_load_baseline(&step.options, &error)) {
+        g_autoptr(Report) report = report_new(step.options.filter, step.options.style, stderr);
+        g_autoptr(FindingFiles) files = finding_files_new(&step.options, NULL);
+        if (!check_step(&step, report, files) || finding_files_write(files, step.names, &error))
+            return report_has_errors(report) ? STEP_FOUND_ERRORS : STEP_PASSED;
     }
-    g_autoptr(Report) report = report_new(step.options.filter, step.options.style, stderr);
-    if (strcmp(step.kind, STEP_UNITS) == 0)
-        check_units(&step, program, report);
-    else
-        check_link(&step, program, report);
-    return report_has_errors(report) ? STEP_FOUND_ERRORS : STEP_PASSED;
+    say_error("%s", error->message);
+    return STEP_FOUND_ERRORS;
 }

@@ -6,6 +6,7 @@
 #include "driver/process.h"
 #include "driver/scratch.h"
 #include "driver/side_file.h"
+#include "report/progress.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -129,6 +130,26 @@ Words *skeleton_command(const Request *request, const Compilation *compilation, 
     return command;
 }
 
+/* While a progress line shows, what Clang says waits until that is gone. */
+static bool run_clang(Loader *loader, const Compilation *compilation, const Words *command,
+                      GError **error)
+{
+    Progress *progress = loader->request->progress;
+    g_autoptr(GString) errors = progress && progress_is_due(progress) ? g_string_new(NULL) : NULL;
+    guint index = 0;
+    if (errors && g_ptr_array_find(loader->compilations, compilation, &index))
+        progress_show(progress, "compiling %u of %u: %s", index + 1, loader->compilations->len,
+                      compilation->file);
+    bool has_run =
+        process_run(command, (Surroundings){.directory = compilation->directory, .errors = errors},
+                    &loader->compiler_outcome, error);
+    if (errors) {
+        progress_erase(progress);
+        fputs(errors->str, stderr);
+    }
+    return has_run && outcome_is_success(loader->compiler_outcome);
+}
+
 /* False with no error set if Clang has said what is wrong. */
 static bool compile(Loader *loader, const Compilation *compilation, GError **error)
 {
@@ -150,9 +171,7 @@ static bool compile(Loader *loader, const Compilation *compilation, GError **err
     /* Clang would read either name as something other than a file. */
     bool is_misleading = compilation->file[0] == '@' || compilation->file[0] == '-';
     words_add_printf(command, "%s%s", is_misleading ? "./" : "", compilation->file);
-    if (!process_run(command, (Surroundings){.directory = compilation->directory},
-                     &loader->compiler_outcome, error) ||
-        !outcome_is_success(loader->compiler_outcome))
+    if (!run_clang(loader, compilation, command, error))
         return false;
     return g_file_test(input.path, G_FILE_TEST_EXISTS) ||
            fail(error, "with these flags, Clang generates no code for %s", compilation->file);

@@ -31,6 +31,8 @@ static const ManualItem warning_items[] = {
 static const ManualItem output_items[] = {
     {"--spmd-sarif=FILE", "write the findings to FILE as well, as SARIF 2.1.0"},
     {"--spmd-html=FILE", "write them as a page that draws each one's timeline"},
+    {"--spmd-source-root=DIR", "the folder that paths in SARIF start from; by default the Git "
+                               "work tree"},
     {"-fdiagnostics-color=auto|always|never", "when to use colour"},
     {"-fno-caret-diagnostics", "leave the source lines out"},
     {0},
@@ -46,7 +48,10 @@ static const ManualCommand check = {
     .details = "It has a larger budget than a build has. Findings go to standard error. The last "
                "line on standard output is the verdict: errors, verified, bounded or unchecked.",
     .operand = OPERAND_FILE,
-    .options = {{"Options", ITEMS(DATABASE_ITEM)},
+    .options = {{"Options",
+                 ITEMS(DATABASE_ITEM,
+                       {"--write-baseline=FILE",
+                        "list all findings in FILE, for --spmd-baseline, and exit with 0"})},
                 CHECKING_OPTIONS,
                 WARNING_OPTIONS,
                 OUTPUT_OPTIONS},

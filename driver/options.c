@@ -3,10 +3,14 @@
 
 #include "checks/checker.h"
 #include "driver/messages.h"
+#include "report/baseline.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define HAD_BASELINE "--spmd-had-baseline"
 
 static bool parse_count(char *text, guint64 *count)
 {
@@ -80,6 +84,40 @@ static bool parse_shmem_wrapper(Options *options, const char *text, GError **err
     return true;
 }
 
+/* /dev/null undoes an earlier option, such as one in SPMDCLANG_FLAGS. */
+static bool set_path(char **path, const char *option, const char *text, GError **error)
+{
+    if (!*text || strcmp(text, "-") == 0)
+        return fail(error, "%s takes the name of a file", option);
+    g_free(*path);
+    *path = strcmp(text, "/dev/null") == 0 ? NULL : g_strdup(text);
+    return true;
+}
+
+static bool parse_sarif_path(Options *options, const char *text, GError **error)
+{
+    return set_path(&options->sarif_path, "--spmd-sarif", text, error);
+}
+
+static bool parse_html_path(Options *options, const char *text, GError **error)
+{
+    return set_path(&options->html_path, "--spmd-html", text, error);
+}
+
+static bool parse_baseline_path(Options *options, const char *text, GError **error)
+{
+    return set_path(&options->baseline_path, "--spmd-baseline", text, error);
+}
+
+static bool parse_source_root(Options *options, const char *text, GError **error)
+{
+    if (!g_file_test(text, G_FILE_TEST_IS_DIR))
+        return fail(error, "--spmd-source-root takes a folder, and '%s' is none", text);
+    g_free(options->source_root);
+    options->source_root = realpath(text, NULL);
+    return true;
+}
+
 static bool apply_long_option(Options *options, const char *option, GError **error)
 {
     static const struct {
@@ -92,6 +130,10 @@ static bool apply_long_option(Options *options, const char *option, GError **err
         {"--spmd-steps", "1000000", parse_steps},
         {"--spmd-contracts", "library.contracts", parse_side_file},
         {"--spmd-shmem", "oshcc", parse_shmem_wrapper},
+        {"--spmd-sarif", "findings.sarif", parse_sarif_path},
+        {"--spmd-html", "findings.html", parse_html_path},
+        {"--spmd-baseline", "baseline.sarif", parse_baseline_path},
+        {"--spmd-source-root", "..", parse_source_root},
     };
     if (strcmp(option, "--spmd-shmem") == 0)
         return parse_shmem_wrapper(options, "oshcc", error);
@@ -106,13 +148,11 @@ static bool apply_long_option(Options *options, const char *option, GError **err
         options->wants_verdict = true;
         return true;
     }
-    if (starts_with_one_of(option, LIST("--spmd-sarif", "--spmd-html")))
-        return fail(error, "%.*s is not available in this version", (int)strcspn(option, "="),
-                    option);
-    return fail(error,
-                "unknown option '%s'; there are --spmd-np, --spmd-args, --spmd-steps, "
-                "--spmd-contracts, --spmd-shmem and --spmd-verdict",
-                option);
+    if (strcmp(option, HAD_BASELINE) == 0) {
+        options->had_baseline = true;
+        return true;
+    }
+    return fail(error, "unknown option '%s'; --help lists ours", option);
 }
 
 OptionOutcome options_apply(Options *options, const char *option, GError **error)
@@ -177,6 +217,27 @@ void options_spell(const Options *options, Words *words)
     }
     if (options->steps)
         words_add_printf(words, "--spmd-steps=%" PRIu64, options->steps);
+    if (options->baseline_path)
+        words_add(words, HAD_BASELINE);
+}
+
+void options_spell_paths(const Options *options, Words *words)
+{
+    for (guint i = 0; options->side_files && i < options->side_files->len; i++)
+        words_add_printf(words, "--spmd-contracts=%s", words_at(options->side_files, i));
+    if (options->sarif_path)
+        words_add_printf(words, "--spmd-sarif=%s", options->sarif_path);
+    if (options->html_path)
+        words_add_printf(words, "--spmd-html=%s", options->html_path);
+    if (options->baseline_path)
+        words_add_printf(words, "--spmd-baseline=%s", options->baseline_path);
+    if (options->source_root)
+        words_add_printf(words, "--spmd-source-root=%s", options->source_root);
+}
+
+bool options_name_finding_files(const Options *options)
+{
+    return options->sarif_path || options->html_path;
 }
 
 void options_spell_style(const Options *options, Words *words)
@@ -193,6 +254,11 @@ void options_spell_style(const Options *options, Words *words)
 
 void options_clear(Options *options)
 {
+    g_clear_pointer(&options->filter.baseline, baseline_free);
+    g_clear_pointer(&options->sarif_path, g_free);
+    g_clear_pointer(&options->html_path, g_free);
+    g_clear_pointer(&options->baseline_path, g_free);
+    g_clear_pointer(&options->source_root, g_free);
     g_clear_pointer(&options->shmem_wrapper, g_free);
     g_clear_pointer(&options->process_counts, g_array_unref);
     g_clear_pointer(&options->arguments, g_strfreev);

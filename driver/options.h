@@ -9,11 +9,14 @@
 typedef struct {
     WarningFilter filter;
     TextStyle style;
-    GArray *process_counts; /* uint32_t, ascending; or NULL */
-    char **arguments;       /* of the checked program; or NULL */
-    Words *side_files;      /* of contracts; or NULL */
-    char *shmem_wrapper;    /* to stand in for; or NULL */
+    GArray *process_counts;                       /* uint32_t, ascending; or NULL */
+    char **arguments;                             /* of the checked program; or NULL */
+    Words *side_files;                            /* of contracts; or NULL */
+    char *shmem_wrapper;                          /* to stand in for; or NULL */
+    char *sarif_path, *html_path, *baseline_path; /* each may be NULL */
+    char *source_root;                            /* absolute; or NULL */
     uint64_t steps;
+    bool had_baseline; /* all that the options kept in a record say of one */
     bool wants_verdict;
     bool wants_witnesses;
     bool is_disabled; /* -fno-spmd */
@@ -34,8 +37,14 @@ OptionOutcome options_apply(Options *options, const char *option, GError **error
 bool options_apply_text(Options *options, const char *text, const char *origin, GError **error);
 bool options_apply_environment(Options *options, GError **error);
 
-/* Adds the words that reproduce what decides the findings, but for the side files. */
+/* Adds the words that reproduce what decides the findings. They name no file, since objects keep
+ * them. */
 void options_spell(const Options *options, Words *words);
+
+/* Adds those that name files and folders. */
+void options_spell_paths(const Options *options, Words *words);
+
+bool options_name_finding_files(const Options *options);
 
 /* Adds those that reproduce how the findings look on our standard error. */
 void options_spell_style(const Options *options, Words *words);

@@ -1,6 +1,7 @@
 /* Reads [OPTION...] [-p DIR] [-o OUT] FILE... [-- COMPILER FLAG...], in any order before the --. */
 #include "driver/request.h"
 
+#include "driver/finding_files.h"
 #include "driver/messages.h"
 
 #include <string.h>
@@ -53,7 +54,7 @@ static bool read_arguments(Request *request, char **arguments, GError **error)
     return true;
 }
 
-bool request_read(Request *request, char **arguments, GError **error)
+bool request_parse(Request *request, char **arguments, GError **error)
 {
     *request = (Request){.files = words_new(), .compiler_flags = words_new()};
     if (!options_apply_environment(&request->options, error) ||
@@ -61,6 +62,12 @@ bool request_read(Request *request, char **arguments, GError **error)
         return false;
     return request->files->len > 0 || request->database ||
            fail(error, "no input: name sources, objects or a linked program, or pass -p DIR");
+}
+
+bool request_read(Request *request, char **arguments, GError **error)
+{
+    return request_parse(request, arguments, error) &&
+           options_load_baseline(&request->options, error);
 }
 
 void request_clear(Request *request)

@@ -8,12 +8,17 @@ typedef struct {
     Options options;
     Words *files;
     Words *compiler_flags;
-    const char *database; /* -p; or NULL */
-    const char *output;   /* -o; or NULL */
+    struct Progress *progress; /* that compiling shows on; or NULL */
+    const char *database;      /* -p; or NULL */
+    const char *output;        /* -o; or NULL */
 } Request;
 
 /* Borrows from `arguments`. The request needs clearing even after a failure. */
 bool request_read(Request *request, char **arguments, GError **error);
+
+/* The same, without loading the baseline. */
+bool request_parse(Request *request, char **arguments, GError **error);
+
 void request_clear(Request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 

@@ -1,41 +1,17 @@
 /* Reads a side file of contracts, and refuses what cannot be one. */
 #include "driver/side_file.h"
 
-#include "driver/messages.h"
-
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "driver/text_file.h"
 
 /* Each object that is compiled with the file holds a copy. */
-enum { LARGEST_SIDE_FILE = 1 << 20 };
-
-/* Before reading, since a pipe or a device might never end. */
-static const char *objection_to(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
-        return g_strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file";
-    return status.st_size > LARGEST_SIDE_FILE ? "it is larger than the limit of 1 MiB" : NULL;
-}
+enum { LARGEST_SIDE_FILE_IN_MEBIBYTES = 1 };
 
 char *side_file_read(const char *path, GError **error)
 {
-    g_autofree char *text = NULL;
-    g_autoptr(GError) cause = NULL;
-    gsize size = 0;
-    const char *objection = objection_to(path);
-    if (!objection && !g_file_get_contents(path, &text, &size, &cause))
-        objection = cause->message;
-    if (!objection && memchr(text, '\0', size))
-        objection = "it is binary or UTF-16, not UTF-8 text";
-    if (!objection)
-        return g_steal_pointer(&text);
-    fail(error, "cannot read the contracts in %s: %s", path, objection);
-    return NULL;
+    char *text = text_file_read(path, LARGEST_SIDE_FILE_IN_MEBIBYTES, error);
+    if (!text)
+        g_prefix_error(error, "cannot read the contracts in %s: ", path);
+    return text;
 }
 
 bool side_files_are_sound(const Words *paths, GError **error)

@@ -1,12 +1,15 @@
 /* How a wrapper talks to the checker, which is a process of its own:
  *
- *     spmd build-step KIND NAME OPTION... -LFOLDER... -- FILE... [-- OBJECT...]
+ *     spmd build-step KIND NAME OPTION... -sSTEP=SOURCE... -LFOLDER... -- FILE... [-- OBJECT...]
  *
  * NAME is the wrapper's, for messages. Findings go to standard error. */
 #ifndef SPMD_DRIVER_STEP_H
 #define SPMD_DRIVER_STEP_H
 
 #define STEP_COMMAND "build-step"
+
+/* Names the step to a SARIF or HTML file: once for each source, or once without one for a link. */
+#define STEP_NAME_OPTION "-s"
 
 /* Each unit of the files is checked alone. */
 #define STEP_UNITS "units"

@@ -4,6 +4,8 @@
 #include "driver/installation.h"
 #include "driver/messages.h"
 #include "driver/step.h"
+#include "report/merging.h"
+#include "report/source_root.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +13,8 @@
 
 /* They only serve a note, which is not worth overflowing the command line for. */
 enum { MAX_OBJECTS_NAMED = 1000 };
+
+enum { STEP_NAME_DIGITS = 16 };
 
 static bool is_regular(const char *path)
 {
@@ -82,6 +86,46 @@ static Words *files_to_check(const Invocation *invocation, const char *scratch)
     return files;
 }
 
+static void append_path(GString *subject, const char *path)
+{
+    g_autofree char *plain = plain_path(path);
+    g_string_append_printf(subject, "%s\n", plain);
+}
+
+static void add_step_name(Words *command, const char *prefix, const GString *subject,
+                          const char *source)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, subject->str, -1);
+    words_add_printf(command, STEP_NAME_OPTION "%s%.*s=%s", prefix, STEP_NAME_DIGITS, hash, source);
+}
+
+/* A compile is known by its source and its output, and a link by its output. Many programs may
+ * share a.out or /dev/null, so there the inputs count too. */
+static void add_step_names(const CommandLine *line, Words *command)
+{
+    g_autoptr(Words) outputs = command_line_outputs(line);
+    g_autoptr(GString) subject = g_string_new(NULL);
+    if (line->stage != STAGE_LINK) {
+        for (guint i = 0; i < line->sources->len; i++) {
+            g_string_truncate(subject, 0);
+            append_path(subject, words_at(line->sources, i));
+            if (outputs->len > 0)
+                append_path(subject, words_at(outputs, MIN(i, outputs->len - 1)));
+            add_step_name(command, COMPILE_STEP_PREFIX, subject, words_at(line->sources, i));
+        }
+        return;
+    }
+    if (line->output && is_regular(line->output)) {
+        append_path(subject, line->output);
+    } else {
+        for (guint i = 0; i < line->sources->len; i++)
+            append_path(subject, words_at(line->sources, i));
+        for (guint i = 0; i < line->other_inputs->len; i++)
+            append_path(subject, words_at(line->other_inputs, i));
+    }
+    add_step_name(command, "link:", subject, "");
+}
+
 static Words *checker_command(const Invocation *invocation, const Words *files)
 {
     Words *command = words_new();
@@ -94,9 +138,9 @@ static Words *checker_command(const Invocation *invocation, const Words *files)
     words_add(command, g_get_prgname());
     options_spell(&invocation->options, command);
     options_spell_style(&invocation->options, command);
-    const Words *side_files = invocation->options.side_files;
-    for (guint i = 0; side_files && i < side_files->len; i++)
-        words_add_printf(command, "--spmd-contracts=%s", words_at(side_files, i));
+    options_spell_paths(&invocation->options, command);
+    if (options_name_finding_files(&invocation->options))
+        add_step_names(&invocation->line, command);
     for (guint i = 0; i < invocation->line.library_folders->len; i++)
         words_add_printf(command, "-L%s", words_at(invocation->line.library_folders, i));
     words_add(command, "--");
@@ -132,7 +176,8 @@ static void remove_outputs(const CommandLine *line)
 Outcome check_after_compiler(const Invocation *invocation, const char *scratch)
 {
     g_autoptr(Words) files = files_to_check(invocation, scratch);
-    if (files->len == 0)
+    /* Even with nothing to check, the findings of this step's last run must go. */
+    if (files->len == 0 && !options_name_finding_files(&invocation->options))
         return (Outcome){0};
 
     g_autoptr(Words) command = checker_command(invocation, files);

@@ -8,9 +8,10 @@ typedef enum { SEVERITY_OFF, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 /* All zero is the default: every group but GROUP_POSSIBLE warns. */
 typedef struct {
-    uint32_t toggled; /* bit per group: on if it is off by default, and the reverse */
-    uint32_t errors;  /* bit per group */
-    bool silent;      /* -w, which wins wherever it stands, as in Clang */
+    uint32_t toggled;          /* bit per group: on if it is off by default, and the reverse */
+    uint32_t errors;           /* bit per group */
+    bool silent;               /* -w, which wins wherever it stands, as in Clang */
+    struct Baseline *baseline; /* of findings to hide; or NULL. Copies of the filter share it */
 } WarningFilter;
 
 typedef enum { FILTER_OTHER_OPTION, FILTER_APPLIED, FILTER_UNKNOWN_GROUP } FilterOutcome;

@@ -1,6 +1,7 @@
 /* Filters findings and writes them out. */
 #include "report/report.h"
 
+#include "report/baseline.h"
 #include "report/ignore.h"
 
 struct Report {
@@ -36,25 +37,27 @@ Severity report_severity(Report *report, const Finding *finding)
     Severity severity = filter_severity(&report->filter, finding->group);
     if (severity == SEVERITY_OFF || finding_is_ignored(report->sources, finding))
         return SEVERITY_OFF;
-    return severity;
+    const Baseline *baseline = report->filter.baseline;
+    return baseline && baseline_has(baseline, report->sources, finding) ? SEVERITY_OFF : severity;
 }
 
-void report_finding(Report *report, const Finding *finding)
+bool report_finding(Report *report, const Finding *finding)
 {
     Severity severity = report_severity(report, finding);
     if (severity == SEVERITY_OFF)
-        return;
+        return false;
     Location location = finding->location;
     char *key = g_strdup_printf("%d:%u:%u:%s", finding->group, location.line, location.column,
                                 location.file ? location.file->path : finding->text);
     if (!g_hash_table_add(report->printed, key))
-        return;
+        return false;
     report->has_errors |= severity == SEVERITY_ERROR;
 
     /* One write per finding, so that parallel jobs do not split it. */
     g_autoptr(GString) text = g_string_new(NULL);
     append_finding(text, finding, severity, report->style, report->sources);
     fputs(text->str, report->out);
+    return true;
 }
 
 static void admit_hidden(Arena *arena, const Finding *finding, Verdict *verdict)

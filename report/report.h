@@ -12,11 +12,11 @@ typedef struct Report Report;
 Report *report_new(WarningFilter filter, TextStyle style, FILE *out);
 void report_free(Report *report);
 
-/* SEVERITY_OFF if an option or a comment hides the finding. */
+/* SEVERITY_OFF if an option, a comment or the baseline hides the finding. */
 Severity report_severity(Report *report, const Finding *finding);
 
-/* Prints the finding, unless it is hidden or this report has printed it before. */
-void report_finding(Report *report, const Finding *finding);
+/* Prints the finding; false if it is hidden, or this report has printed it before. */
+bool report_finding(Report *report, const Finding *finding);
 
 /* Returns how many findings the user lets through. The hidden ones become assumptions of the
  * verdict, so that silencing a warning cannot turn it into a proof. */

@@ -1,6 +1,7 @@
 /* Reads source files and splits them into lines as Clang numbers them. */
 #include "report/sources.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -89,6 +90,22 @@ bool sources_line(Sources *sources, const SourceFile *file, uint32_t number, Sou
         return false;
     *line = g_array_index(text->lines, SourceLine, number - 1);
     return true;
+}
+
+size_t source_line_mark_length(SourceLine line)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t length = strlen(mark);
+    return line.length >= length && memcmp(line.text, mark, length) == 0 ? length : 0;
+}
+
+uint32_t source_line_utf16(SourceLine line, size_t bytes)
+{
+    size_t end = MIN(bytes, line.length), start = MIN(source_line_mark_length(line), end);
+    g_autofree char *valid = g_utf8_make_valid(line.text + start, (gssize)(end - start));
+    glong units = 0;
+    g_free(g_utf8_to_utf16(valid, -1, NULL, &units, NULL));
+    return units;
 }
 
 const char *source_display_name(const SourceFile *file)

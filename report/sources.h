@@ -26,6 +26,12 @@ void sources_restrict(Sources *sources, GHashTable *paths);
 /* False if the file cannot be read, or has no such line. */
 bool sources_line(Sources *sources, const SourceFile *file, uint32_t number, SourceLine *line);
 
+/* The length of the byte order mark that the line starts with; else 0. */
+size_t source_line_mark_length(SourceLine line);
+
+/* How many UTF-16 code units the line's first bytes make. A byte that is not UTF-8 makes one. */
+uint32_t source_line_utf16(SourceLine line, size_t bytes);
+
 /* The name that the compiler was given, unless that leads elsewhere from this directory. */
 const char *source_display_name(const SourceFile *file);
 

@@ -14,7 +14,6 @@ static const char red[] = "\033[0;1;31m";
 static const char green[] = "\033[0;1;32m";
 static const char magenta[] = "\033[0;1;35m";
 static const char cyan[] = "\033[0;1;36m";
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 bool text_style_apply(TextStyle *style, const char *option)
 {
@@ -73,11 +72,7 @@ static void append_marked_line(GString *out, GString *marks, SourceLine line, Lo
     else if (location.end_line == location.line && location.end_column > 0)
         end = location.end_column - 1;
 
-    size_t offset = 0;
-    size_t mark_length = strlen(byte_order_mark);
-    if (line.length >= mark_length && memcmp(line.text, byte_order_mark, mark_length) == 0)
-        offset = mark_length;
-
+    size_t offset = source_line_mark_length(line);
     for (size_t column = 0; offset < line.length;) {
         Glyph glyph = {1, TAB_STOP - column % TAB_STOP};
         if (line.text[offset] == '\t')

@@ -3,6 +3,7 @@
 import shutil
 import unittest
 
+from finding_files import UNEVEN
 from harness import CLANG, DriverTest, groups
 
 
@@ -165,10 +166,7 @@ class OncePerBuild(DriverTest):
         self.silent("spmdclang main.c -L. -lmistyped")
 
     def test_divergence_does_not_return_as_a_deadlock(self):
-        self.write("uneven.c", '#include "exchange.h"\nint exchange(int value, int from, int to)\n'
-                               "{\n    int rank;\n    MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
-                               "    if (rank == 0)\n        MPI_Barrier(MPI_COMM_WORLD);\n"
-                               "    return 0;\n}\n")
+        self.write("uneven.c", UNEVEN)
         self.warns("spmdclang -c uneven.c", "divergence")
         self.silent("spmdclang main.c uneven.o")
 

@@ -73,8 +73,9 @@ class Checker(DriverTest):
                              ("--spmd-np=2,,3", "not '2,,3'"), ("--spmd-np=", "not ''"),
                              ("--spmd-np=99999999999", "from 1 to"), ("--spmd-np", "needs a value"),
                              ("--spmd-steps=-1", "positive"), ("--spmd-args='", "not closed"),
-                             ("--spmd-npp=2", "unknown option"), ("--spmd-html=x", "not available"),
-                             ("--spmd-sarif=x", "not available")):
+                             ("--spmd-npp=2", "unknown option"), ("--spmd-html", "needs a value"),
+                             ("--spmd-sarif=", "name of a file"), ("--spmd-sarif=-", "name of a"),
+                             ("--spmd-source-root=absent", "takes a folder")):
             self.says(["spmdclang", option, "deadlock.c"], text, status=1)
             self.says(["spmd", "check", option, "deadlock.c"], text, status=2)
         self.says("spmdclang deadlock.c", "in SPMDCLANG_FLAGS: '-O2'", status=1,
