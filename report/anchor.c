@@ -1,11 +1,13 @@
-/* Works on a file's bare code: its text without comments and white space. Stored anchors rest on
- * the hashes, so a change here needs a new version of them in sarif.c. */
+/* Works on a file's bare code: its text without comments and white space, and with a ';' after each
+ * directive. Stored anchors rest on the hashes, so a change here needs a new version of them in
+ * sarif.c. */
 #include "report/anchor.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_REACH = 8, SURROUNDING_DIGITS = 4 };
+enum { SURROUNDING_DIGITS = 4 };
 
 static const uint64_t fnv_basis = 0xcbf29ce484222325;
 
@@ -68,18 +70,25 @@ static void add_line(Bare *bare, Location location, uint32_t number, SourceLine 
         bare->line_start = line_start;
     if (number == location.line)
         bare->line_end = bare->code->len;
+    if (bare->code->str[line_start] == '#')
+        g_string_append_c(bare->code, ';');
 }
 
-/* A reach that passes an end of the file stays 0: to be near the end says little of a place. */
+/* Hashes the statements on one side of `text`, the nearest first. */
 static void hash_side(uint16_t *hashes, const char *text, ptrdiff_t direction, size_t available)
 {
     uint64_t hash = fnv_basis;
-    for (size_t i = 0, distance = 0; i < ANCHOR_REACHES; i++) {
-        size_t reach = (size_t)SHORTEST_REACH << i;
-        for (; reach <= available && distance < reach; distance++)
-            hash = fnv_add(hash, text[direction * (ptrdiff_t)(distance + 1)]);
-        hashes[i] = reach <= available ? hash >> 32 | 1 : 0;
+    size_t count = 0;
+    for (size_t distance = 1; distance <= available + 1 && count < ANCHOR_NEIGHBOURS; distance++) {
+        char next = distance <= available ? text[direction * (ptrdiff_t)distance] : ';';
+        if (!strchr(";{}", next)) {
+            hash = fnv_add(hash, next);
+        } else if (hash != fnv_basis) {
+            hashes[count++] = hash >> 32 | 1;
+            hash = fnv_basis;
+        }
     }
+    memset(hashes + count, 0, (ANCHOR_NEIGHBOURS - count) * sizeof *hashes);
 }
 
 GArray *anchor_twins(Sources *sources, Location location, guint *own)
@@ -109,7 +118,7 @@ GArray *anchor_twins(Sources *sources, Location location, guint *own)
         if (at == text)
             *own = anchor.twin;
         hash_side(anchor.surroundings, at, -1, at - code->str);
-        hash_side(anchor.surroundings + ANCHOR_REACHES, at + length - 1, 1, limit - at - length);
+        hash_side(anchor.surroundings + ANCHOR_NEIGHBOURS, at + length - 1, 1, limit - at - length);
         g_array_append_val(twins, anchor);
     }
     for (guint i = 0; i < twins->len; i++)
@@ -124,13 +133,25 @@ Anchor anchor_at(Sources *sources, Location location)
     return g_array_index(twins, Anchor, own);
 }
 
-unsigned anchor_likeness(const Anchor *first, const Anchor *second)
+/* Each neighbour that is still there counts, and less the further it has moved. */
+static unsigned side_likeness(const uint16_t *old, const uint16_t *now)
 {
     unsigned likeness = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(first->surroundings); i++)
-        likeness +=
-            first->surroundings[i] != 0 && first->surroundings[i] == second->surroundings[i];
+    for (int i = 0; i < ANCHOR_NEIGHBOURS && old[i] != 0; i++) {
+        int best = 0;
+        for (int j = 0; j < ANCHOR_NEIGHBOURS; j++)
+            if (old[i] == now[j])
+                best = MAX(best, 2 * ANCHOR_NEIGHBOURS - abs(i - j));
+        likeness += best;
+    }
     return likeness;
+}
+
+unsigned anchor_likeness(const Anchor *old, const Anchor *now)
+{
+    return side_likeness(old->surroundings, now->surroundings) +
+           side_likeness(old->surroundings + ANCHOR_NEIGHBOURS,
+                         now->surroundings + ANCHOR_NEIGHBOURS);
 }
 
 char *anchor_spell(const Anchor *anchor)

@@ -5,13 +5,13 @@
 
 #include "report/sources.h"
 
-enum { ANCHOR_REACHES = 8 };
+enum { ANCHOR_NEIGHBOURS = 8 };
 
 /* Twins are the places in one file that have the same code. */
 typedef struct {
     uint64_t code; /* a hash */
     uint32_t twin, twin_count;
-    uint16_t surroundings[2 * ANCHOR_REACHES]; /* hashes of ever more code before, and after */
+    uint16_t surroundings[2 * ANCHOR_NEIGHBOURS]; /* the statements before, and after; or 0 */
 } Anchor;
 
 /* The Anchor of each twin of the location, in order; `own` is the location's. In a file that cannot
@@ -20,7 +20,7 @@ GArray *anchor_twins(Sources *sources, Location location, guint *own);
 Anchor anchor_at(Sources *sources, Location location);
 
 /* How far the surroundings agree; 0 if not at all. */
-unsigned anchor_likeness(const Anchor *first, const Anchor *second);
+unsigned anchor_likeness(const Anchor *old, const Anchor *now);
 
 char *anchor_spell(const Anchor *anchor);
 bool anchor_parse(const char *text, Anchor *anchor);

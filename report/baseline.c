@@ -92,6 +92,8 @@ static GPtrArray *old_anchors(const Baseline *baseline, Wanted wanted, const cha
     return anchors;
 }
 
+enum { LEAST_LIKENESS_DIVISOR = 3 };
+
 typedef struct {
     guint old, twin;
     unsigned likeness, shift;
@@ -115,7 +117,8 @@ static bool is_claimed(const GPtrArray *olds, const GArray *twins, guint own)
             Pairing pairing = {i, j, anchor_likeness(old, &g_array_index(twins, Anchor, j)),
                                MAX(j, old->twin) - MIN(j, old->twin)};
             /* If a twin is gone and no other looks like the old place, it was the old place. */
-            if (pairing.likeness > 0 || twins->len >= old->twin_count)
+            if (pairing.likeness > anchor_likeness(old, old) / LEAST_LIKENESS_DIVISOR ||
+                twins->len >= old->twin_count)
                 g_array_append_val(pairings, pairing);
         }
     }
