@@ -69,6 +69,22 @@ foreach(wrapper spmdclang spmdclangxx)
 endforeach()
 add_dependencies(spmd spmd_models)
 
+# Man pages and completions. `man` finds share/man beside a bin/ that is on PATH.
+add_executable(spmd_manuals
+    generator/completions.c
+    generator/main.c
+    generator/man_page.c
+    generator/offers.c)
+set_target_properties(spmd_manuals PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(spmd_manuals PRIVATE spmd_driver)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/share/man/man1/spmd.1
+                   COMMAND spmd_manuals ${PROJECT_BINARY_DIR}/share
+                   DEPENDS spmd_manuals)
+add_custom_target(spmd_share DEPENDS ${PROJECT_BINARY_DIR}/share/man/man1/spmd.1)
+add_dependencies(spmdclang spmd_share)
+
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/spmdclang)
 install(TARGETS spmdclang spmdclangxx spmd spmd-tools RUNTIME DESTINATION bin)
 install(DIRECTORY ${SPMD_LIBRARY_DIR} DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/spmd DESTINATION include)

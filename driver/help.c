@@ -108,10 +108,15 @@ void print_help(const ManualCommand *command)
                     g_get_prgname(), command->page);
 }
 
+void print_version_line(void)
+{
+    printf("%s (SPMDClang) %s\n", g_get_prgname(), SPMD_VERSION);
+}
+
 void print_version(void)
 {
-    printf("%s (SPMDClang) %s\ncompiler: %s\nMPI: %s\n", g_get_prgname(), SPMD_VERSION, SPMD_CLANG,
-           SPMD_MPICC);
+    print_version_line();
+    printf("compiler: %s\nMPI: %s\n", SPMD_CLANG, SPMD_MPICC);
 }
 
 void print_group_summaries(void)

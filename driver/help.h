@@ -9,6 +9,7 @@
 void print_overview(void);
 void print_help(const ManualCommand *command);
 void print_version(void);
+void print_version_line(void);
 
 /* Each warning group with its summary. */
 void print_group_summaries(void);

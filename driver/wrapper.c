@@ -2,6 +2,7 @@
  * Where there is nothing to check, the wrapper simply becomes the compiler. */
 #include "driver/wrapper.h"
 
+#include "driver/help.h"
 #include "driver/installation.h"
 #include "driver/messages.h"
 #include "driver/probe.h"
@@ -121,9 +122,24 @@ static void print_banner(const Invocation *invocation)
     fflush(stdout);
 }
 
+/* Build systems know Clang by what it answers, so our own line comes last. */
+static bool print_versions(const Invocation *invocation, Outcome *outcome, GError **error)
+{
+    g_autoptr(Words) command = compiler_command(invocation, NULL);
+    if (!process_run(command, (Surroundings){0}, outcome, error))
+        return false;
+    if (outcome_is_success(*outcome))
+        print_version_line();
+    return true;
+}
+
 static bool build(const Invocation *invocation, Outcome *outcome, GError **error)
 {
     print_banner(invocation);
+    if (words_contain(invocation->arguments, "--version") &&
+        invocation->line.stage == STAGE_NO_CODE && invocation->compiler.loads_plugin &&
+        !invocation->options.is_disabled)
+        return print_versions(invocation, outcome, error);
     bool checks = will_check(invocation);
     if (checks && !side_files_are_sound(invocation->options.side_files, error))
         return false;

@@ -55,7 +55,7 @@ class Queries(DriverTest):
             self.assertIn("--spmd-np", self.silent(f"spmdclang {option}").stdout)
 
     def test_questions_for_the_compiler(self):
-        for option in ("--version", "-dumpmachine", "-print-prog-name=ld", "-print-search-dirs"):
+        for option in ("-dumpmachine", "-print-prog-name=ld", "-print-search-dirs"):
             self.assertEqual(self.silent(f"spmdclang {option}").stdout,
                              self.sh(f"{CLANG} {option}").stdout)
         self.assertIn("no input files", self.sh("spmdclang", status=1).stderr)
