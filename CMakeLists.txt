@@ -39,6 +39,7 @@ foreach(folder support trace finding skeleton frontend contracts analysis machin
                report driver)
     add_subdirectory(${folder})
 endforeach()
+include(cmake/Package.cmake)
 if(BUILD_TESTING)
     add_subdirectory(testsuite)
 endif()

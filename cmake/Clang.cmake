@@ -1,5 +1,5 @@
 # Finds the Clang that the wrappers run, and the LLVM that its plugin is built against.
-set(SPMD_LLVM_VERSION 19)
+set(SPMD_LLVM_VERSION 19 CACHE STRING "The major version of Clang and LLVM")
 set(llvm_hints /usr/lib/llvm-${SPMD_LLVM_VERSION}/bin /usr/lib64/llvm${SPMD_LLVM_VERSION}/bin)
 
 find_program(SPMD_CLANG NAMES clang-${SPMD_LLVM_VERSION} clang PATHS ${llvm_hints}

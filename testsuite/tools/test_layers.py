@@ -11,7 +11,8 @@ BESIDE = {"frontend": {"skeleton", "support"}, "runtime": {"trace", "support"}}
 
 
 def sources(folder):
-    return [path for path in (ROOT / folder).rglob("*") if path.suffix in (".c", ".h", ".cpp", ".hpp")]
+    return [path for ending in ("c", "h", "cpp", "hpp")
+            for path in (ROOT / folder).rglob(f"*.{ending}")]
 
 
 def allowed_folders():
