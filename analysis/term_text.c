@@ -246,14 +246,23 @@ static const char *operand_text(Analyses *analyses, Terms *terms, Instance *inst
     return own && reads_better_by_name(term) ? own : term_print(terms, term, analyses->arena);
 }
 
-/* The text that it has in every call context, or NULL. */
-static const char *text_in_program(Analyses *analyses, const Function *function, Operand operand)
+/* Readies the terms of the whole program too; NULL if there are none. */
+static Facts *program_facts(Analyses *analyses)
 {
     Facts *facts = facts_of(analyses, SCOPE_PROGRAM);
     if (facts_gave_up(facts))
         return NULL;
     if (!analyses->terms)
         analyses->terms = terms_new(facts);
+    return facts;
+}
+
+/* The text that it has in every call context, or NULL. */
+static const char *text_in_program(Analyses *analyses, const Function *function, Operand operand)
+{
+    Facts *facts = program_facts(analyses);
+    if (!facts)
+        return NULL;
     const char *common = NULL;
     uint32_t count = 0;
     for (Instance *instance = facts_first_instance(facts, function->symbol); instance;
@@ -291,4 +300,48 @@ const char *term_argument_text(Analyses *analyses, const Function *function,
         return argument->text;
     const char *text = term_text(analyses, function, argument->value);
     return argument->text && strstr(text, TERM_UNNAMED) ? argument->text : text;
+}
+
+/* Whether they differ at most in parts that no term expresses. */
+static bool are_alike(const Term *x, const Term *y)
+{
+    if (x == y || !x || !y || x->kind != y->kind)
+        return x == y;
+    if (x->kind == TERM_CLOCK || x->kind > TERM_CHOICE)
+        return true;
+    return x->kind != TERM_CONSTANT && x->operation.op == y->operation.op &&
+           x->operation.predicate == y->operation.predicate && are_alike(x->a, y->a) &&
+           are_alike(x->b, y->b) && are_alike(x->c, y->c);
+}
+
+static const Term *term_in_program(Analyses *analyses, const Function *function, Operand operand)
+{
+    Facts *facts = program_facts(analyses);
+    const Term *common = NULL;
+    uint32_t count = 0;
+    for (Instance *instance = facts ? facts_first_instance(facts, function->symbol) : NULL;
+         instance; instance = instance->next_of_function) {
+        if (facts_ask(facts, instance, operand).numbers == NUMBERS_NONE)
+            continue;
+        const Term *term = term_of(analyses->terms, instance, operand);
+        if (++count > MOST_COMPARED_INSTANCES || (common && !are_alike(common, term)))
+            return NULL;
+        common = term;
+    }
+    return common;
+}
+
+void term_read(Analyses *analyses, const Function *function, Operand operand,
+               void (*read)(Terms *terms, const Term *term, void *data), void *data)
+{
+    const Term *common = term_in_program(analyses, function, operand);
+    if (common) {
+        read(analyses->terms, common, data);
+        return;
+    }
+    Facts *facts = facts_of_function(analyses, function);
+    Terms *terms = terms_new(facts);
+    read(terms, term_of(terms, facts_instance(facts, 0), operand), data);
+    terms_free(terms);
+    facts_free(facts);
 }

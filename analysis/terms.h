@@ -13,4 +13,11 @@ const char *term_text(Analyses *analyses, const Function *function, Operand oper
 const char *term_argument_text(Analyses *analyses, const Function *function,
                                const Argument *argument);
 
+/* Shows `read` the term itself, which lasts only for that call. Where the callers of the function
+ * make it differ, it is in terms of the parameters. */
+struct Terms;
+struct Term;
+void term_read(Analyses *analyses, const Function *function, Operand operand,
+               void (*read)(struct Terms *terms, const struct Term *term, void *data), void *data);
+
 #endif

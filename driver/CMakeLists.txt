@@ -58,8 +58,9 @@ target_link_libraries(spmd PRIVATE spmd_commands)
 
 add_executable(spmd-tools
     command_net.c
+    net_unfolding.c
     spmd_tools.c)
-target_link_libraries(spmd-tools PRIVATE spmd_commands)
+target_link_libraries(spmd-tools PRIVATE spmd_commands spmd_export)
 
 # ccache tells compilers apart by the wrapper's time stamp, so a new plugin or checker must renew it.
 foreach(wrapper spmdclang spmdclangxx)

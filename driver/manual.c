@@ -74,8 +74,16 @@ static const ManualCommand net = {
     .name = "net",
     .usage = "[OPTION...] [-p DIR] FILE... -o OUT [-- COMPILER FLAG...]",
     .summary = "writes the program's Petri net",
+    .details =
+        "PNML is the coloured net for any process count, or with --unfold a place/transition "
+        "net for one. A picture highlights the marking at which a finding shows.",
     .operand = OPERAND_FILE,
-    .options = {{"Options", ITEMS({"-o OUT", "where to write it: OUT.dot"}, DATABASE_ITEM)},
+    .options = {{"Options",
+                 ITEMS({"-o OUT", "where to write it: OUT.dot, .pnml, .svg, .pdf or .png"},
+                       {"--unfold", "write a place/transition net, for the one count of --spmd-np"},
+                       {"--function=NAME", "draw only that function"},
+                       {"--finding=N", "highlight that finding, or 'none'; by default the first"},
+                       DATABASE_ITEM)},
                 CHECKING_OPTIONS},
     .exit_status = "2 if it could not do its job, else 0",
     .page = "net.md",

@@ -43,8 +43,6 @@ static bool read_arguments(Request *request, char **arguments, GError **error)
             *(word[1] == 'p' ? &request->database : &request->output) = *next;
         } else if (g_str_has_prefix(word, "-p=")) {
             request->database = after_prefix(word, "-p=");
-        } else if (strcmp(word, "--unfold") == 0) {
-            return fail(error, "--unfold is not available in this version");
         } else if (!apply_option(request, word, &is_ours, error)) {
             return false;
         } else if (!is_ours) {

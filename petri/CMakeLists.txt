@@ -10,3 +10,5 @@ get_filename_component(isl_file ${isl_file} NAME)
 string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" isl_soname ${isl_file})
 target_include_directories(spmd_petri SYSTEM PRIVATE ${ISL_INCLUDE_DIRS})
 target_compile_definitions(spmd_petri PRIVATE SPMD_ISL_SONAME="${isl_soname}")
+
+add_subdirectory(export)

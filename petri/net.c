@@ -265,17 +265,6 @@ const Transition *net_transitions(Net *net, Place *place, uint32_t *count)
     return place->transitions;
 }
 
-const Transition *net_resource_transitions(uint32_t *count)
-{
-    static const Transition transitions[] = {
-        {FIRE_MATCH, NULL, BIT(MESSAGES) | BIT(RECEIVES), BIT(COMPLETED), NO_INDEX},
-        {FIRE_FINISH_ROUND, NULL, BIT(ROUNDS), BIT(COMPLETED), NO_INDEX},
-        {FIRE_BUFFER, NULL, BIT(MESSAGES), BIT(MESSAGES) | BIT(COMPLETED), NO_INDEX},
-    };
-    *count = G_N_ELEMENTS(transitions);
-    return transitions;
-}
-
 static bool calls_a_row(const Net *net, const Symbol *symbol)
 {
     for (uint32_t i = 0; i < symbol->callee_count; i++) {

@@ -36,10 +36,6 @@ typedef enum {
     FIRE_RELEASE,
     FIRE_UPDATE, /* the rank's own library state, or only its store */
     FIRE_UNMODELLED,
-    /* Between resource places, with no control token */
-    FIRE_MATCH,
-    FIRE_FINISH_ROUND,
-    FIRE_BUFFER,
 } TransitionKind;
 
 typedef enum {
@@ -96,9 +92,6 @@ Place *net_exit_place(Net *net, const Function *function);
 bool net_includes(Net *net, SymbolId function);
 
 const Transition *net_transitions(Net *net, Place *place, uint32_t *count);
-
-/* The transitions without a control token. */
-const Transition *net_resource_transitions(uint32_t *count);
 
 /* The places of all calls that communicate or are a party's, in code that can be reached and is not
  * doomed. */

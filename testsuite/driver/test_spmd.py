@@ -159,8 +159,7 @@ class Net(DriverTest):
         self.assertIn("MPI_Sendrecv", self.sh("dot -Tsvg net.dot").stdout)
 
     def test_refusals(self):
-        for arguments, text in (("ring.c", "needs an output"), ("ring.c -o net.pnml", "only .dot"),
-                                ("ring.c -o net.svg", "dot -Tsvg"),
+        for arguments, text in (("ring.c", "needs an output"), ("ring.c -o net.txt", "must end in"),
                                 ("ring.c -o absent/net.dot", "cannot write absent/net.dot"),
                                 ("ring.c deadlock.c -o net.dot", "both ring.c and deadlock.c")):
             self.says(f"spmd net {arguments}", text, status=2)
