@@ -43,10 +43,11 @@ static CheckResult *check_watched(const NamedProgram *named, const Request *requ
 {
     Watcher watcher = {.progress = request->progress, .name = named->name};
     CheckRequest check = check_request_from(&request->options, EFFORT_THOROUGH);
-    check.hear_progress = show_progress;
+    check.hear_progress = request->progress ? show_progress : NULL;
     check.watcher = &watcher;
     CheckResult *result = check_program(named->program, &check);
-    progress_erase(request->progress);
+    if (request->progress)
+        progress_erase(request->progress);
     return result;
 }
 
@@ -119,9 +120,6 @@ static bool read_request(Request *request, char **arguments, const char *new_bas
     if (new_baseline && is_one_of(new_baseline, LIST("", "-")))
         return fail(error, WRITE_BASELINE " needs a file, as in " WRITE_BASELINE "=baseline.sarif");
     request->options.wants_witnesses = options_name_finding_files(&request->options);
-    /* Clang cannot tell that it writes to a terminal while the progress line holds its text up. */
-    if (isatty(STDERR_FILENO))
-        text_style_settle(&request->options.style, STDERR_FILENO);
     /* A new baseline lists the old findings too. */
     return new_baseline || options_load_baseline(&request->options, error);
 }
@@ -146,11 +144,14 @@ int command_check(char **arguments)
 {
     g_auto(Request) request = {0};
     g_autoptr(GError) error = NULL;
-    g_autoptr(Progress) progress = progress_new(stderr);
+    g_autoptr(Progress) progress = isatty(STDERR_FILENO) ? progress_new(stderr) : NULL;
     const char *new_baseline = take_new_baseline(arguments);
     int status = EXIT_TROUBLE;
     if (read_request(&request, arguments, new_baseline, &error)) {
         request.progress = progress;
+        /* Clang cannot tell that it writes to a terminal, since its text is held up. */
+        if (progress)
+            text_style_settle(&request.options.style, STDERR_FILENO);
         status = check(&request, new_baseline, &error);
     }
     if (error)

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LETTERS_PER_SLIP = 3, SHORTEST_PART = 3 };
+enum { LETTERS_PER_SLIP = 3, MOST_SLIPS = 6, SHORTEST_PART = 3 };
 
 /* People paste the end of a warning, or an option from a Makefile. */
 static char *bare_name(const char *word)
@@ -24,7 +24,7 @@ static char *bare_name(const char *word)
 static char *suggestions_for(const char *typed)
 {
     GString *names = g_string_new(NULL);
-    size_t least = MAX(strlen(typed) / LETTERS_PER_SLIP, 2);
+    size_t least = CLAMP(strlen(typed) / LETTERS_PER_SLIP, 2, MOST_SLIPS);
     for (Group group = 0; group < GROUP_COUNT; group++) {
         const char *name = group_name(group);
         bool is_part = strlen(typed) >= SHORTEST_PART && strstr(name, typed);

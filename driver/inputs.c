@@ -130,20 +130,21 @@ Words *skeleton_command(const Request *request, const Compilation *compilation, 
     return command;
 }
 
-/* While a progress line shows, what Clang says waits until that is gone. */
+/* What Clang says waits until the progress line is gone. */
 static bool run_clang(Loader *loader, const Compilation *compilation, const Words *command,
                       GError **error)
 {
     Progress *progress = loader->request->progress;
-    g_autoptr(GString) errors = progress && progress_is_due(progress) ? g_string_new(NULL) : NULL;
+    g_autoptr(GString) errors = progress ? g_string_new(NULL) : NULL;
     guint index = 0;
-    if (errors && g_ptr_array_find(loader->compilations, compilation, &index))
+    if (progress && progress_is_due(progress) &&
+        g_ptr_array_find(loader->compilations, compilation, &index))
         progress_show(progress, "compiling %u of %u: %s", index + 1, loader->compilations->len,
                       compilation->file);
     bool has_run =
         process_run(command, (Surroundings){.directory = compilation->directory, .errors = errors},
                     &loader->compiler_outcome, error);
-    if (errors) {
+    if (errors && errors->len > 0) {
         progress_erase(progress);
         fputs(errors->str, stderr);
     }
@@ -254,6 +255,8 @@ GPtrArray *load_inputs(const Request *request)
     g_autoptr(GError) error = NULL;
     bool is_loaded = load(&loader, programs, &error);
 
+    if (request->progress)
+        progress_erase(request->progress);
     scratch_free(loader.scratch);
     for (size_t i = 0; i < G_N_ELEMENTS(loader.mpi); i++)
         mpi_flags_clear(&loader.mpi[i]);
