@@ -217,7 +217,8 @@ int command_step(char **arguments)
         return EXIT_TROUBLE;
     }
     g_autoptr(GError) error = NULL;
-    if (options_load_baseline(&step.options, &error)) {
+    /* A build system's probes run in folders of their own, where a relative name leads nowhere. */
+    if (step.files->len == 0 || options_load_baseline(&step.options, &error)) {
         g_autoptr(Report) report = report_new(step.options.filter, step.options.style, stderr);
         g_autoptr(FindingFiles) files = finding_files_new(&step.options, NULL);
         if (!check_step(&step, report, files) || finding_files_write(files, step.names, &error))

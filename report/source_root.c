@@ -7,6 +7,9 @@
 
 char *plain_path(const char *path)
 {
+    char *resolved = realpath(path, NULL);
+    if (resolved)
+        return resolved;
     g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
     g_autofree char *real = realpath(folder, NULL);
     return g_canonicalize_filename(real ? name : path, real);

@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* The absolute path, without links among its folders. The paths below are all of this kind. */
+/* The absolute path, with links resolved even if the file is gone. The paths below are all of this
+ * kind. */
 char *plain_path(const char *path);
 
 /* The Git work tree that holds the sources. Without one, it is the lowest folder that holds them

@@ -96,8 +96,13 @@ class Baseline(FindingFilesTest):
 
     def test_as_saved_on_windows(self):
         self.sh(f"{WRITE} mistyped.c")
-        self.write("known.sarif", b"\xef\xbb\xbf" + self.read("known.sarif").replace(b"\n", b"\r\n"))
+        self.edit("known.sarif", "\n", "\r\n")
+        self.write("known.sarif", b"\xef\xbb\xbf" + self.read("known.sarif"))
         self.silent(f"{CHECK} mistyped.c")
+
+    def test_not_needed_without_mpi(self):
+        self.write("probe.c", "int main(void) { return 0; }\n")
+        self.silent(f"{BUILD} --spmd-sarif=out.sarif probe.c")
 
     def test_unusable(self):
         self.says(f"{CHECK} ring.c", "cannot read the baseline known.sarif: No such", status=2)

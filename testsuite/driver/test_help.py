@@ -45,6 +45,9 @@ class Help(DriverTest):
             self.assertLessEqual(max(map(len, text.splitlines())), 80)
             self.assertEqual(self.silent(f"spmd help {command}").stdout, text)
             self.assertEqual(self.silent(f"spmd {command} --version").stdout, version)
+        for option in ("--help", "--version"):
+            self.assertEqual(self.silent(f"spmd-tools {option}").stdout,
+                             self.silent(f"spmd {option}").stdout)
         self.says("spmd help chek", "unknown command 'chek'", status=2)
 
     def test_others_options_are_not_ours(self):

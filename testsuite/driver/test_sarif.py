@@ -145,8 +145,9 @@ class Paths(FindingFilesTest):
         (self.folder / "tree/.git").mkdir()
         self.write("tree/src/.git", "gitdir: ../.git/modules/src\n")
         (self.folder / "link").symlink_to("tree")
+        (self.folder / "alias.c").symlink_to("tree/src/a.c")
         for folder, source in (("tree/src", "a.c"), ("tree/build", "../src/a.c"),
-                               ("outside", "../link/src/a.c")):
+                               ("outside", "../link/src/a.c"), (".", "alias.c")):
             self.assertEqual(self.uri_from(folder, source), "src/a.c")
 
     def test_without_git(self):
