@@ -156,6 +156,12 @@ static void look_below_fault(Campaign *campaign)
                        (uint64_t)size * REPLAY_STEPS_PER_RANK);
 }
 
+static void hear_proving(void *listener, uint64_t steps)
+{
+    const Campaign *campaign = listener;
+    tell_progress(campaign->request, (CheckProgress){.activity = ACTIVITY_PROVING, .steps = steps});
+}
+
 void campaign_prove(Campaign *campaign)
 {
     const CheckRequest *check = campaign->request;
@@ -166,7 +172,8 @@ void campaign_prove(Campaign *campaign)
     ProofRequest request = {is_thorough ? THOROUGH_WALK_STEPS : BUILD_WALK_STEPS,
                             is_thorough ? THOROUGH_OPERATIONS : BUILD_OPERATIONS,
                             is_thorough ? THOROUGH_COUNTS_PER_DOUBT : BUILD_COUNTS_PER_DOUBT,
-                            check->wants_verdict};
+                            check->wants_verdict,
+                            {.hear = hear_proving, .listener = campaign}};
     campaign->proof = proof_new(campaign->net, &request);
     replay_doubts(campaign);
     if (is_thorough)

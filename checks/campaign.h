@@ -49,6 +49,12 @@ static inline uint64_t campaign_steps_left(const Campaign *campaign)
     return campaign->budget - MIN(campaign->budget, campaign->machine->steps);
 }
 
+static inline void tell_progress(const CheckRequest *request, CheckProgress progress)
+{
+    if (request->hear_progress)
+        request->hear_progress(request->watcher, progress);
+}
+
 /* scenarios.c */
 Count *campaign_count(Campaign *campaign, uint32_t size);
 void count_clear(void *data);

@@ -141,17 +141,11 @@ static void check_without_witness(const Net *net, const CheckRequest *request, b
     findings_free(found);
 }
 
-static void tell_progress(const CheckRequest *request, CheckProgress progress)
+static void hear_exploring(void *listener, uint64_t steps)
 {
-    if (request->hear_progress)
-        request->hear_progress(request->watcher, progress);
-}
-
-static void hear_pulse(void *data)
-{
-    const Campaign *campaign = data;
-    tell_progress(campaign->request, (CheckProgress){ACTIVITY_EXPLORING, campaign->size,
-                                                     campaign->machine->steps, campaign->budget});
+    const Campaign *campaign = listener;
+    tell_progress(campaign->request,
+                  (CheckProgress){ACTIVITY_EXPLORING, campaign->size, steps, campaign->budget});
 }
 
 static void explore(Net *net, const CheckRequest *request, CheckResult *result)
@@ -170,11 +164,8 @@ static void explore(Net *net, const CheckRequest *request, CheckResult *result)
         .counts = g_ptr_array_new_with_free_func(count_clear),
         .candidates = g_array_new(false, false, sizeof(Candidate)),
     };
-    machine->pulse = hear_pulse;
-    machine->pulse_data = &campaign;
+    machine->pulse = (Pulse){.hear = hear_exploring, .listener = &campaign};
     campaign_run(&campaign);
-    if (!request->process_counts)
-        tell_progress(request, (CheckProgress){.activity = ACTIVITY_PROVING});
     campaign_prove(&campaign);
     g_ptr_array_sort(campaign.counts, compare_counts);
     campaign_list_findings(&campaign, result->findings);

@@ -18,8 +18,9 @@ typedef enum { ACTIVITY_ANALYSING, ACTIVITY_EXPLORING, ACTIVITY_PROVING } Activi
 
 typedef struct {
     Activity activity;
-    uint32_t process_count; /* while exploring, like the next two */
-    uint64_t steps, budget;
+    uint32_t process_count; /* while exploring */
+    uint64_t steps;
+    uint64_t budget; /* while exploring. The counts that the proof doubts may go beyond it */
 } CheckProgress;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
     bool wants_verdict;           /* likewise for what only the verdict shows */
     bool wants_witnesses;         /* recording them changes no result */
 
-    /* If it is not NULL, `watcher` hears of each activity, and very often while exploring. */
+    /* If it is not NULL, `watcher` hears of each activity, and very often of its steps. */
     void (*hear_progress)(void *watcher, CheckProgress progress);
     void *watcher;
 

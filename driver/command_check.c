@@ -30,13 +30,18 @@ static void show_progress(void *data, CheckProgress now)
     watcher->activity = now.activity;
     watcher->is_showing = true;
     g_autofree char *name = g_path_get_basename(watcher->name);
-    if (now.activity == ACTIVITY_EXPLORING)
-        progress_show(watcher->progress, "%s: exploring P = %u, %.1f of at most %.1f million steps",
-                      name, now.process_count, (double)now.steps / 1e6,
-                      (double)MAX(now.budget, now.steps) / 1e6);
+    double millions = (double)now.steps / 1e6;
+    if (now.activity == ACTIVITY_ANALYSING)
+        progress_show(watcher->progress, "%s: analysing", name);
+    else if (now.activity == ACTIVITY_PROVING)
+        progress_show(watcher->progress, "%s: trying a proof for all P, %.1f million steps", name,
+                      millions);
+    else if (now.steps > now.budget)
+        progress_show(watcher->progress, "%s: exploring P = %u, %.1f million steps", name,
+                      now.process_count, millions);
     else
-        progress_show(watcher->progress, "%s: %s", name,
-                      now.activity == ACTIVITY_PROVING ? "trying a proof for all P" : "analysing");
+        progress_show(watcher->progress, "%s: exploring P = %u, %.1f of %.1f million steps", name,
+                      now.process_count, millions, (double)now.budget / 1e6);
 }
 
 static CheckResult *check_watched(const NamedProgram *named, const Request *request)

@@ -8,6 +8,7 @@
 #include "machine/inputs.h"
 #include "machine/memory.h"
 #include "machine/targets.h"
+#include "support/pulse.h"
 
 typedef struct Machine Machine;
 typedef struct Process Process;
@@ -152,11 +153,8 @@ struct Machine {
     Inputs *inputs;
     MachineHooks hooks;
 
-    /* If it is not NULL, it is called every so many steps, and must change nothing. */
-    void (*pulse)(void *data);
-    void *pulse_data;
-
-    uint64_t steps, step_limit, next_pulse;
+    Pulse pulse;
+    uint64_t steps, step_limit;
     uint64_t fuel[RELEVANCE_DIRECT + 1]; /* for one execution of a loop that can be skipped */
     bool skips_left_rounds; /* a loop that is left early gets the effects of its other rounds */
     uint32_t return_depth;

@@ -481,14 +481,6 @@ static void run_plainly(Machine *machine, Process *process)
     machine->steps += 1 + (at - first);
 }
 
-static void beat(Machine *machine)
-{
-    enum { STEPS_PER_PULSE = 100000 };
-    machine->next_pulse = machine->steps + STEPS_PER_PULSE;
-    if (machine->pulse)
-        machine->pulse(machine->pulse_data);
-}
-
 Stop machine_run(Machine *machine, Process *process)
 {
     /* While it runs, `work` plus the machine's steps is the process's own clock. */
@@ -496,12 +488,11 @@ Stop machine_run(Machine *machine, Process *process)
     while (machine->stop == STOP_NONE) {
         if (machine->steps >= machine->step_limit) {
             machine->stop = STOP_BUDGET;
-        } else if (machine->steps >= machine->next_pulse) {
-            beat(machine);
         } else if (process->depth == 0) {
             Stop stop = process_start_next(machine, process);
             machine->stop = stop == STOP_NONE ? machine->stop : stop;
         } else {
+            pulse_note(&machine->pulse, machine->steps);
             run_plainly(machine, process);
             step(machine, process);
         }

@@ -134,16 +134,16 @@ static json_t *read_run(const char *text, GError **error)
     json_auto_t *log = json_loads(text, 0, &fault);
     json_t *run = NULL, *results = NULL;
     const char *name = "";
-    int format = 0;
+    double format = 0;
     if (!log)
         REFUSE(error, "it is not JSON (line %d: %s)", fault.line, fault.text);
     else if (json_unpack(log, "{s:[o!]}", "runs", &run) != 0 ||
-             json_unpack(run, "{s:{s:{s:s}}, s:{s:i}, s:o}", "tool", "driver", "name", &name,
+             json_unpack(run, "{s:{s:{s:s}}, s:{s:F}, s:o}", "tool", "driver", "name", &name,
                          "properties", "spmdFormat", &format, "results", &results) != 0 ||
              strcmp(name, TOOL_NAME) != 0 || !json_is_array(results))
         REFUSE(error, "it is not a SARIF log of " TOOL_NAME " alone");
     else if (format != LOG_FORMAT)
-        REFUSE(error, "it has format %d, and this version of " TOOL_NAME " knows format %d", format,
+        REFUSE(error, "it has format %g, and this version of " TOOL_NAME " knows format %d", format,
                LOG_FORMAT);
     else
         return json_incref(run);

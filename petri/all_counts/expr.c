@@ -218,7 +218,7 @@ static void describe(Expr *x)
 
 const Expr *expr_intern(Exprs *pool, Expr model)
 {
-    pool->steps++;
+    pulse_note(&pool->pulse, ++pool->steps);
     Expr *x = g_hash_table_lookup(pool->interned, &model);
     if (x)
         return x;
@@ -262,7 +262,7 @@ const Expr *expr_apply(Exprs *pool, uint32_t name, const Expr *a, const Expr *b,
 
 const Expr **expr_result(Exprs *pool, char operation, const Expr *a, const Expr *b, const Expr *c)
 {
-    pool->steps++;
+    pulse_note(&pool->pulse, ++pool->steps);
     Result key = {operation, a, b, c, NULL};
     Result *known = g_hash_table_lookup(pool->results, &key);
     if (!known) {

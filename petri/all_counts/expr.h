@@ -6,6 +6,7 @@
 #define SPMD_PETRI_ALL_COUNTS_EXPR_H
 
 #include "support/arena.h"
+#include "support/pulse.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -86,6 +87,7 @@ typedef struct {
     const Expr *zero, *one, *size, *rank;
     int64_t symbol_count;
     uint64_t steps, budget; /* past the budget, results are meaningless */
+    Pulse pulse;
 } Exprs;
 
 static inline bool exprs_are_spent(const Exprs *pool)

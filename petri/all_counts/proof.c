@@ -169,6 +169,7 @@ Proof *proof_new(Net *net, const ProofRequest *request)
     Exprs pool;
     Outline outline;
     exprs_init(&pool, scratch, request->steps);
+    pool.pulse = request->pulse;
     outline_build(&outline, net, &pool);
     proof->may_reorder = outline.may_reorder;
     proof->tag_limit = outline.has_large_tags ? registry_vocabulary(net->registry)->tag_limit : 0;

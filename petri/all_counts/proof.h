@@ -5,6 +5,7 @@
 #define SPMD_PETRI_ALL_COUNTS_PROOF_H
 
 #include "petri/net.h"
+#include "support/pulse.h"
 
 enum { MOST_LISTED_COUNTS = 64 };
 
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t steps, operations; /* of the walk, and of isl */
     uint32_t listed_count;      /* of each set of counts */
     bool wants_verdict;         /* else only the doubts matter */
+    Pulse pulse;                /* of the walk */
 } ProofRequest;
 
 typedef struct {
