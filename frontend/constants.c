@@ -36,7 +36,6 @@ Scalar scalar_of(const UnitWriter *unit, LLVMTypeRef type)
     case LLVMHalfTypeKind:
     case LLVMBFloatTypeKind:
     case LLVMVectorTypeKind:
-    case LLVMX86_MMXTypeKind:
         bits = LLVMSizeOfTypeInBits(unit->layout, type);
         break;
     default:
