@@ -170,11 +170,11 @@ static void append_fish_word(GString *out, const char *start, const char *word, 
 
 static void append_fish_command(GString *out, const char *start, const ManualCommand *command)
 {
-#define FISH_FOLDERS " -f -a '(__fish_complete_directories)'"
     static const char *const arguments[] = {[ARGUMENT_NONE] = "",
                                             [ARGUMENT_TEXT] = " -x",
                                             [ARGUMENT_FILE] = " -r -F",
-                                            [ARGUMENT_FOLDER] = " -r" FISH_FOLDERS};
+                                            [ARGUMENT_FOLDER] =
+                                                " -x -a '(__fish_complete_directories)'"};
     g_autoptr(GArray) offers = offers_of(command);
     for (guint i = 0; i < offers->len; i++) {
         const Offer *offer = &g_array_index(offers, Offer, i);
@@ -186,8 +186,9 @@ static void append_fish_command(GString *out, const char *start, const ManualCom
         g_string_append_c(out, '\n');
     }
     if (command->operand != OPERAND_FILE && command->operand != OPERAND_PROGRAM)
-        g_string_append_printf(out, "%s%s\n", start,
-                               command->operand == OPERAND_FOLDER ? FISH_FOLDERS : " -f");
+        g_string_append_printf(
+            out, "%s%s\n", start,
+            command->operand == OPERAND_FOLDER ? " -f -a '(__fish_complete_directories)'" : " -f");
     for (Group group = 0; command->operand == OPERAND_GROUP && group < GROUP_COUNT; group++)
         append_fish_word(out, start, group_name(group), explanation_of(group)->summary);
 }
