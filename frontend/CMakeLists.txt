@@ -9,9 +9,9 @@ set(clang_facing annotations.cpp bodies.cpp confinement.cpp declarations.cpp hea
     origins.cpp parameters.cpp plugin.cpp text_places.cpp)
 add_library(spmd_plugin MODULE
     bits.c calls.c constants.c containers.c contracts.c emit.c function.c intrinsics.c memory.c
-    operations.c pool.c positions.c store.c unit.c values.c ${clang_facing})
+    operations.c pool.c positions.c store.c unit.c values.c wide_integers.c ${clang_facing})
 target_include_directories(spmd_plugin SYSTEM PRIVATE ${llvm_include_dir})
-target_link_libraries(spmd_plugin PRIVATE PkgConfig::ZSTD)
+target_link_libraries(spmd_plugin PRIVATE PkgConfig::ZSTD m)
 set_target_properties(spmd_plugin PROPERTIES
     PREFIX "" OUTPUT_NAME plugin LIBRARY_OUTPUT_DIRECTORY ${SPMD_LIBRARY_DIR}
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

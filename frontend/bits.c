@@ -56,6 +56,20 @@ Operand emit_byte_swap(Lowering *lowering, Scalar type, Operand value)
     return swapped;
 }
 
+/* Swaps neighbouring groups of 1, 2 and 4 bits, and then the bytes. */
+Operand emit_bit_reversal(Lowering *lowering, Scalar type, Operand value)
+{
+    for (unsigned width = 1; width < 8; width *= 2) {
+        uint64_t even_groups = UINT64_MAX / ((1ULL << width) + 1);
+        Operand low = with_number(lowering, OP_AND, type, value, even_groups);
+        Operand shifted = with_number(lowering, OP_LSHR, type, value, width);
+        Operand high = with_number(lowering, OP_AND, type, shifted, even_groups);
+        value = emit_binary(lowering, OP_OR, type, with_number(lowering, OP_SHL, type, low, width),
+                            high);
+    }
+    return emit_byte_swap(lowering, type, value);
+}
+
 /* No shift is by the whole width, which has no defined result. */
 Operand emit_funnel_shift(Lowering *lowering, Scalar type, bool leftwards, const Operand *operands)
 {

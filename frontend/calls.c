@@ -87,8 +87,8 @@ bool lower_call(Lowering *lowering, LLVMValueRef call)
     return true;
 }
 
-Operand emit_runtime_call(Lowering *lowering, const char *name, const Parts *arguments,
-                          Scalar result)
+void emit_runtime_call_for(Lowering *lowering, const char *name, const Parts *arguments,
+                           Parts *results)
 {
     uint32_t number = unit_symbol_named(lowering->unit, name, true);
     UnitSymbol *symbol = unit_symbol_at(lowering->unit, number);
@@ -99,8 +99,14 @@ Operand emit_runtime_call(Lowering *lowering, const char *name, const Parts *arg
     emit_call_start(lowering, number, OPERAND_UNKNOWN, arguments->count);
     for (unsigned i = 0; i < arguments->count; i++)
         emit_argument(lowering, arguments->operands[i], arguments->types[i], 0, NULL);
+    emit_results(lowering, results);
+}
+
+Operand emit_runtime_call(Lowering *lowering, const char *name, const Parts *arguments,
+                          Scalar result)
+{
     Parts results = {
         .count = result.kind != SCALAR_VOID, .types = {result}, .operands = {OPERAND_UNKNOWN}};
-    emit_results(lowering, &results);
+    emit_runtime_call_for(lowering, name, arguments, &results);
     return results.operands[0];
 }

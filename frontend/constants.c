@@ -1,6 +1,7 @@
 /* Evaluates LLVM's constants, and lays out the initial values of global variables. */
 #include "frontend/unit.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A record must fit in memory, as a sparse array with one late element might not. */
@@ -26,8 +27,11 @@ Scalar scalar_of(const UnitWriter *unit, LLVMTypeRef type)
         return (Scalar){SCALAR_FLOAT, 32};
     case LLVMDoubleTypeKind:
         return (Scalar){SCALAR_FLOAT, 64};
+    case LLVMFP128TypeKind: /* on x86-64 it is wider than long double, and so not computed */
+        if (unit->architecture == STORED_X86_64)
+            break;
+        return (Scalar){SCALAR_FLOAT, 80};
     case LLVMX86_FP80TypeKind:
-    case LLVMFP128TypeKind:
     case LLVMPPC_FP128TypeKind:
         return (Scalar){SCALAR_FLOAT, 80};
     case LLVMIntegerTypeKind:
@@ -82,7 +86,8 @@ static Constant evaluate_float(const UnitWriter *unit, LLVMValueRef constant)
     if (type.kind != SCALAR_FLOAT)
         return unknown();
     LLVMBool is_rounded = false;
-    return number(float_bits(type, LLVMConstRealGetDouble(constant, &is_rounded)));
+    double value = LLVMConstRealGetDouble(constant, &is_rounded);
+    return is_rounded && !isnan(value) ? unknown() : number(float_bits(type, value));
 }
 
 static Constant evaluate_address_arithmetic(UnitWriter *unit, LLVMValueRef expression)

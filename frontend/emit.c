@@ -3,6 +3,8 @@
 
 #include "skeleton/fields.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void put_scalar(Bytes *bytes, Scalar type)
@@ -171,9 +173,27 @@ Operand number_operand(Lowering *lowering, Scalar type, uint64_t bits)
                             (Constant){CONSTANT_BITS, NO_INDEX, low_bits(bits, type.bits)});
 }
 
-Operand float_operand(Lowering *lowering, Scalar type, double value)
+/* A stored constant is a double. Any other long double is put together: from two that hold its
+ * digits, and from powers of two. */
+Operand float_operand(Lowering *lowering, Scalar type, long double value)
 {
-    return number_operand(lowering, type, float_bits(type, value));
+    enum { LARGEST_SHIFT = 1000 };
+    if (isnan(value) || (double)value == value)
+        return number_operand(lowering, type, float_bits(type, (double)value));
+    int exponent = 0;
+    long double digits = frexpl(value, &exponent);
+    double leading = (double)digits;
+    Operand result = emit_binary(lowering, OP_FADD, type, float_operand(lowering, type, leading),
+                                 float_operand(lowering, type, (double)(digits - leading)));
+    while (exponent != 0) {
+        int shift = abs(exponent) < LARGEST_SHIFT ? exponent
+                    : exponent < 0                ? -LARGEST_SHIFT
+                                                  : LARGEST_SHIFT;
+        result = emit_binary(lowering, OP_FMUL, type, result,
+                             float_operand(lowering, type, ldexp(1, shift)));
+        exponent -= shift;
+    }
+    return result;
 }
 
 uint32_t add_variable(Lowering *lowering, Scalar type, uint32_t name)

@@ -15,7 +15,7 @@ typedef enum {
     /* From here on, all arguments must be scalars. */
     PLAIN, LIBM, MULTIPLY_ADD, INTEGER_POWER, FLOAT_CLASS, POINTER_MASK,
     ABSOLUTE, CHOOSE, SIGNED_OVERFLOW, UNSIGNED_OVERFLOW,
-    POPULATION, LEADING_ZEROS, TRAILING_ZEROS, BYTE_SWAP, FUNNEL,
+    POPULATION, LEADING_ZEROS, TRAILING_ZEROS, BYTE_SWAP, BIT_REVERSAL, FUNNEL,
 } Treatment;
 /* clang-format on */
 
@@ -51,7 +51,8 @@ static const Intrinsic intrinsics[] = {
     WITH("ssub.with", SIGNED_OVERFLOW, OP_SUB), WITH("usub.with", UNSIGNED_OVERFLOW, OP_SUB),
     WITH("smul.with", SIGNED_OVERFLOW, OP_MUL), WITH("umul.with", UNSIGNED_OVERFLOW, OP_MUL),
     AS("ctpop", POPULATION), AS("ctlz", LEADING_ZEROS), AS("cttz", TRAILING_ZEROS),
-    AS("bswap", BYTE_SWAP), WITH("fshl", FUNNEL, true), WITH("fshr", FUNNEL, false),
+    AS("bswap", BYTE_SWAP), AS("bitreverse", BIT_REVERSAL),
+    WITH("fshl", FUNNEL, true), WITH("fshr", FUNNEL, false),
     AS("sqrt", LIBM), AS("fabs", LIBM), AS("pow", LIBM), AS("fma", LIBM), AS("copysign", LIBM),
     AS("exp", LIBM), AS("exp2", LIBM), AS("exp10", LIBM), AS("ldexp", LIBM),
     AS("log", LIBM), AS("log2", LIBM), AS("log10", LIBM),
@@ -127,10 +128,12 @@ static Operand call_libm(Lowering *lowering, const char *name, const Parts *argu
 static Operand test_float_class(Lowering *lowering, Scalar type, Operand value, uint64_t classes)
 {
     enum { NAN_CLASSES = 3, FIRST_RANGE = 2 };
-    double largest = type.bits == 32 ? FLT_MAX : DBL_MAX;
-    double normal = type.bits == 32 ? FLT_MIN : DBL_MIN;
-    double least = type.bits == 32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
-    const double ranges[][2] = {
+    long double largest = type.bits == 32 ? FLT_MAX : type.bits == 64 ? DBL_MAX : LDBL_MAX;
+    long double normal = type.bits == 32 ? FLT_MIN : type.bits == 64 ? DBL_MIN : LDBL_MIN;
+    long double least = type.bits == 32   ? FLT_TRUE_MIN
+                        : type.bits == 64 ? DBL_TRUE_MIN
+                                          : LDBL_TRUE_MIN;
+    const long double ranges[][2] = {
         {-INFINITY, -INFINITY},  {-largest, -normal}, {least - normal, -least}, {0, 0}, {0, 0},
         {least, normal - least}, {normal, largest},   {INFINITY, INFINITY},
     };
@@ -166,9 +169,11 @@ static Operand compute(Lowering *lowering, LLVMValueRef call, const Intrinsic *i
         return emit_binary(lowering, OP_FADD, type,
                            emit_binary(lowering, OP_FMUL, type, given[0], given[1]), given[2]);
     case INTEGER_POWER:
-        given[1] = emit_convert(lowering, OP_SIGNED_TO_FLOAT, arguments->types[1], type, given[1]);
-        arguments->types[1] = type;
-        return call_libm(lowering, "pow", arguments, type);
+        return emit_runtime_call(lowering,
+                                 type.bits == 32   ? "__powisf2"
+                                 : type.bits == 64 ? "__powidf2"
+                                                   : "__powixf2",
+                                 arguments, type);
     case FLOAT_CLASS:
         return test_float_class(lowering, type, given[0],
                                 LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)));
@@ -198,6 +203,8 @@ static Operand compute(Lowering *lowering, LLVMValueRef call, const Intrinsic *i
         return emit_trailing_zeros(lowering, type, given[0]);
     case BYTE_SWAP:
         return emit_byte_swap(lowering, type, given[0]);
+    case BIT_REVERSAL:
+        return type.bits % 8 == 0 ? emit_bit_reversal(lowering, type, given[0]) : OPERAND_UNKNOWN;
     case FUNNEL:
         return emit_funnel_shift(lowering, type, intrinsic->detail, given);
     default:

@@ -75,7 +75,7 @@ void emit_argument(Lowering *lowering, Operand value, Scalar type, uint64_t copi
                    const ArgumentFacts *facts);
 Operand constant_operand(Lowering *lowering, Constant constant);
 Operand number_operand(Lowering *lowering, Scalar type, uint64_t bits);
-Operand float_operand(Lowering *lowering, Scalar type, double value);
+Operand float_operand(Lowering *lowering, Scalar type, long double value);
 uint32_t add_variable(Lowering *lowering, Scalar type, uint32_t name);
 Operand read_variable(Lowering *lowering, uint32_t variable);
 void write_variable(Lowering *lowering, uint32_t variable, Operand value);
@@ -109,6 +109,13 @@ bool lower_scalar_operation(Lowering *lowering, LLVMValueRef instruction, Opcode
 bool lower_call(Lowering *lowering, LLVMValueRef call);
 Operand emit_runtime_call(Lowering *lowering, const char *name, const Parts *arguments,
                           Scalar result);
+void emit_runtime_call_for(Lowering *lowering, const char *name, const Parts *arguments,
+                           Parts *results);
+
+/* wide_integers.c: false unless it is arithmetic on, or a conversion between a float and, an
+ * integer of 65 to 128 bits. `predicate` is 0 unless it compares. */
+bool lower_wide_operation(Lowering *lowering, LLVMValueRef instruction, Opcode op,
+                          unsigned predicate);
 
 /* intrinsics.c */
 void lower_intrinsic(Lowering *lowering, LLVMValueRef call, LLVMValueRef intrinsic);
@@ -119,6 +126,7 @@ Operand emit_population_count(Lowering *lowering, Scalar type, Operand value);
 Operand emit_leading_zeros(Lowering *lowering, Scalar type, Operand value);
 Operand emit_trailing_zeros(Lowering *lowering, Scalar type, Operand value);
 Operand emit_byte_swap(Lowering *lowering, Scalar type, Operand value);
+Operand emit_bit_reversal(Lowering *lowering, Scalar type, Operand value);
 Operand emit_funnel_shift(Lowering *lowering, Scalar type, bool leftwards, const Operand *operands);
 /* Whether `result`, which is operands[0] `op` operands[1], has wrapped round. */
 Operand emit_overflow(Lowering *lowering, Scalar type, Opcode op, bool is_signed,

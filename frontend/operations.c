@@ -245,8 +245,10 @@ static bool lower_computation(Lowering *lowering, LLVMValueRef instruction, Opco
         return true;
     if (op == OP_AND || op == OP_OR || op == OP_XOR)
         return lower_bitwise(lowering, instruction, op);
-    return (op == OP_RESIZE || op == OP_SIGN_EXTEND) &&
-           lower_wide_resize(lowering, instruction, op);
+    if (op == OP_RESIZE || op == OP_SIGN_EXTEND)
+        return lower_wide_resize(lowering, instruction, op);
+    return lower_wide_operation(lowering, instruction, op,
+                                op == OP_COMPARE ? predicate_of(instruction) : 0);
 }
 
 static bool lower_if_expressible(Lowering *lowering, LLVMValueRef instruction, LLVMOpcode opcode)

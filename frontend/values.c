@@ -1,6 +1,8 @@
 /* Which operands stand for which LLVM values. Aggregates and wide values have several. */
 #include "frontend/lowering.h"
 
+#include <math.h>
+
 static void add_part(Parts *parts, Scalar type, uint64_t offset)
 {
     if (parts->count < MOST_PARTS) {
@@ -28,6 +30,7 @@ static void add_parts(const UnitWriter *unit, LLVMTypeRef type, uint64_t offset,
                       offset + i * size_of(unit, LLVMGetElementType(type)), parts);
         break;
     case LLVMIntegerTypeKind:
+    case LLVMFP128TypeKind:
     case LLVMVectorTypeKind: {
         uint64_t bits = LLVMSizeOfTypeInBits(unit->layout, type);
         for (uint64_t done = 0; done < bits && parts->count < MOST_PARTS; done += 64)
@@ -81,11 +84,29 @@ static bool selects_from_global(LLVMValueRef constant)
     return (is_aggregate && LLVMIsAGlobalValue(base)) || selects_from_global(base);
 }
 
+/* LLVM's C interface rounds to double, so this reads the sign, exponent and digits. */
+static long double extended_value(LLVMValueRef constant)
+{
+    enum { EXPONENT_BIAS = 16383, FRACTION_BITS = 63, SIGN = 0x8000 };
+    LLVMTypeRef integer = LLVMIntTypeInContext(LLVMGetTypeContext(LLVMTypeOf(constant)), 80);
+    LLVMValueRef bits = LLVMConstBitCast(constant, integer);
+    int top = (int)constant_piece(bits, sizeof(uint64_t)).bits;
+    int exponent = top & ~SIGN ? top & ~SIGN : 1;
+    long double size =
+        ldexpl(constant_piece(bits, 0).bits, exponent - EXPONENT_BIAS - FRACTION_BITS);
+    return top & SIGN ? -size : size;
+}
+
 static Operand scalar_constant(Lowering *lowering, LLVMValueRef constant)
 {
     if (selects_from_global(constant))
         return lower_address(lowering, constant);
-    return constant_operand(lowering, evaluate_constant(lowering->unit, constant));
+    Constant value = evaluate_constant(lowering->unit, constant);
+    if (value.kind == CONSTANT_UNKNOWN && LLVMIsAConstantFP(constant) &&
+        LLVMGetTypeKind(LLVMTypeOf(constant)) == LLVMX86_FP80TypeKind)
+        return float_operand(lowering, scalar_of(lowering->unit, LLVMTypeOf(constant)),
+                             extended_value(constant));
+    return constant_operand(lowering, value);
 }
 
 static void add_constant_parts(Lowering *lowering, LLVMValueRef constant, Parts *parts)

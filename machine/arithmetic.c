@@ -1,7 +1,7 @@
 /* Concrete results, terms for input values, and identities for opaque ones. */
 #include "machine/arithmetic.h"
 
-#include <math.h>
+#include "machine/floats.h"
 
 /* An unknown element of a longer array of structs keeps its stride, to tell the members apart; one
  * of a shorter array keeps its bounds, to spare what lies around it. */
@@ -47,7 +47,7 @@ static double compute_float(Opcode op, double a, double b)
     case OP_FADD:
         return a + b;
     case OP_FSUB:
-        return a - b;
+        return FLOAT_DIFFERENCE(a, b);
     case OP_FMUL:
         return a * b;
     case OP_FDIV:
@@ -59,23 +59,16 @@ static double compute_float(Opcode op, double a, double b)
 
 static unsigned outcome(uint8_t predicate, Scalar type, uint64_t a, uint64_t b)
 {
-    if (type.kind == SCALAR_FLOAT) {
-        double x = float_of_bits(a, type.bits), y = float_of_bits(b, type.bits);
-        if (isunordered(x, y))
-            return COMPARE_UNORDERED;
-        return x < y ? COMPARE_LESS : x > y ? COMPARE_GREATER : COMPARE_EQUAL;
-    }
+    if (type.kind == SCALAR_FLOAT)
+        return float_outcome(float_of_bits(a, type.bits), float_of_bits(b, type.bits));
     bool is_less =
         predicate & COMPARE_SIGNED ? signed_bits(a, type.bits) < signed_bits(b, type.bits) : a < b;
     return a == b ? COMPARE_EQUAL : is_less ? COMPARE_LESS : COMPARE_GREATER;
 }
 
-static uint64_t float_to_integer(double number)
-{
-    if (number >= 0x1p63 && number < 0x1p64)
-        return (uint64_t)number;
-    return fabs(number) < 0x1p63 ? (uint64_t)(int64_t)number : 1ULL << 63;
-}
+/* By way of a double, a float would be rounded twice. */
+#define INTEGER_TO_FLOAT(number, width) \
+    bits_of_float((width) == 32 ? (float)(number) : (double)(number), width)
 
 uint64_t compute_bits(Opcode op, uint8_t predicate, Scalar type, Scalar from, uint64_t a,
                       uint64_t b)
@@ -95,9 +88,9 @@ uint64_t compute_bits(Opcode op, uint8_t predicate, Scalar type, Scalar from, ui
     case OP_FLOAT_RESIZE:
         return bits_of_float(float_of_bits(a, from.bits), type.bits);
     case OP_SIGNED_TO_FLOAT:
-        return bits_of_float((double)signed_bits(a, from.bits), type.bits);
+        return INTEGER_TO_FLOAT(signed_bits(a, from.bits), type.bits);
     case OP_UNSIGNED_TO_FLOAT:
-        return bits_of_float((double)a, type.bits);
+        return INTEGER_TO_FLOAT(a, type.bits);
     default:
         return truncate_bits(float_to_integer(float_of_bits(a, from.bits)), type.bits);
     }
@@ -112,10 +105,12 @@ static bool is_followed(const Machine *machine, Value a, Value b)
 static Value followed(Machine *machine, Opcode op, uint8_t predicate, Scalar type, Scalar from,
                       Value a, Value b)
 {
-    Value result = concrete(compute_bits(op, predicate, type, from, a.bits, b.bits));
+    Value result = involves_long_double(type, from)
+                       ? float_compute_long(machine, op, predicate, type, from, a.bits, b.bits)
+                       : concrete(compute_bits(op, predicate, type, from, a.bits, b.bits));
     if (a.kind == VALUE_CONCRETE && b.kind == VALUE_CONCRETE)
         return result;
-    result.kind = VALUE_INPUT;
+    result.kind = MAX(result.kind, VALUE_INPUT);
     if (type.kind == SCALAR_FLOAT || from.kind == SCALAR_FLOAT)
         return result;
     machine->steps += 8;

@@ -4,7 +4,8 @@
 
 #include "machine/machine.h"
 
-/* An operation from OP_ADD to OP_UNSIGNED_TO_FLOAT on plain bits. Division by zero gives 0. */
+/* An operation from OP_ADD to OP_UNSIGNED_TO_FLOAT on plain bits, without long double. Division by
+ * zero gives 0. */
 uint64_t compute_bits(Opcode op, uint8_t predicate, Scalar type, Scalar from, uint64_t a,
                       uint64_t b);
 

@@ -2,6 +2,7 @@
 #include "machine/linear.h"
 
 #include "machine/arithmetic.h"
+#include "machine/floats.h"
 
 /* Ending a range at every wrap of a hash, or at every multiple of a small divisor, would leave
  * ranges so short that an unknown result is the better answer. */
@@ -272,7 +273,7 @@ static Linear compute_known(Rounds *rounds, const Instruction *at, Linear a, Lin
 
 Linear linear_compute(Rounds *rounds, const Instruction *instruction, Linear a, Linear b, Linear c)
 {
-    if (!a.is_known || !b.is_known)
+    if (!a.is_known || !b.is_known || involves_long_double(instruction->type, instruction->from))
         return NOT_LINEAR;
     Linear result = compute_known(rounds, instruction, a, b, c);
     result.is_input = a.is_input || b.is_input;

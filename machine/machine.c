@@ -1,4 +1,5 @@
 /* The machine's tables: what each symbol stands for, prepared on first use. */
+#include "machine/floats.h"
 #include "machine/internal.h"
 
 Machine *machine_new(Program *program, const Registry *registry, Analyses *analyses)
@@ -12,6 +13,7 @@ Machine *machine_new(Program *program, const Registry *registry, Analyses *analy
                          .symbol_count = program_symbol_count(program),
                          .symbols = ARENA_NEW(arena, SymbolInfo, program_symbol_count(program)),
                          .assumptions = g_ptr_array_new(),
+                         .floats = float_table_new(),
                          .inputs = inputs_table_new()};
     machine->targets = targets_new(&machine->steps);
     return machine;
@@ -23,6 +25,7 @@ void machine_free(Machine *machine)
         object_unref(machine->symbols[symbol].image);
     g_ptr_array_unref(machine->assumptions);
     targets_free(machine->targets);
+    float_table_free(machine->floats);
     inputs_table_free(machine->inputs);
     arena_free(machine->arena);
 }

@@ -10,6 +10,7 @@
 #include "machine/targets.h"
 #include "support/pulse.h"
 
+typedef struct FloatTable FloatTable;
 typedef struct Machine Machine;
 typedef struct Process Process;
 typedef struct Summary Summary;
@@ -150,6 +151,7 @@ struct Machine {
     uint32_t symbol_count;
     SymbolInfo *symbols;
     TargetTable *targets;
+    FloatTable *floats;
     Inputs *inputs;
     MachineHooks hooks;
 

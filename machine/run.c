@@ -1,4 +1,5 @@
 /* The interpreter's loop, and what happens at branches and loops: follow, skip, or stop. */
+#include "machine/floats.h"
 #include "machine/internal.h"
 
 /* Any loop may run this long before the slice is asked, so small programs are followed exactly. */
@@ -471,6 +472,8 @@ static void run_plainly(Machine *machine, Process *process)
             if (!store_plainly(process, a->bits, at->type, b->bits))
                 break;
             continue;
+        } else if (involves_long_double(at->type, at->from)) {
+            break;
         } else {
             bits = compute_bits(op, at->predicate, at->type, at->from, a->bits, b->bits);
         }

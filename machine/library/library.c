@@ -16,10 +16,10 @@ Native *table_find(const NativeEntry *table, const char *name)
 static Native *find_exactly(const char *name)
 {
     static Native *(*const families[])(const char *) = {
-        heap_native,        string_native,    number_native, mathematics_native,
-        output_native,      scanning_native,  file_native,   stream_native,
-        environment_native, option_native,    system_native, random_native,
-        ending_native,      exception_native, type_native,   openmp_native,
+        heap_native,     string_native,       number_native, mathematics_native, output_native,
+        scanning_native, file_native,         stream_native, environment_native, option_native,
+        system_native,   random_native,       ending_native, exception_native,   type_native,
+        openmp_native,   wide_integer_native,
     };
     Native *native = NULL;
     for (size_t i = 0; !native && i < G_N_ELEMENTS(families); i++)
@@ -86,6 +86,21 @@ Value native_derived(const NativeCall *call, const Value *values, uint32_t count
         has_uninitialised |= values[i].kind == VALUE_UNINITIALISED;
     }
     return has_uninitialised && !has_opaque ? uninitialised() : opaque(identity, 0);
+}
+
+void native_return_derived(NativeCall *call, uint32_t count)
+{
+    Value result = native_derived(call, call->arguments, count);
+    for (uint32_t i = 0; i < MIN(call->instruction->result_count, MAX_RESULTS); i++)
+        native_return(call, result.kind == VALUE_OPAQUE ? opaque(mix(result.bits, i), 0) : result);
+}
+
+Value native_computed(const NativeCall *call, Value result)
+{
+    for (uint32_t i = 0; i < call->count; i++)
+        if (call->arguments[i].kind == VALUE_INPUT && result.kind == VALUE_CONCRETE)
+            result.kind = VALUE_INPUT;
+    return result;
 }
 
 void native_bound(NativeCall *call, const char *what)

@@ -22,6 +22,7 @@ Native *heap_native(const char *name);
 Native *string_native(const char *name);
 Native *number_native(const char *name);
 Native *mathematics_native(const char *name);
+Native *wide_integer_native(const char *name);
 Native *output_native(const char *name);
 Native *scanning_native(const char *name);
 Native *file_native(const char *name);
@@ -86,6 +87,12 @@ uint64_t native_site(const NativeCall *call);
 
 /* The result of the pure function `call->name`, when not all of `values` are followed. */
 Value native_derived(const NativeCall *call, const Value *values, uint32_t count);
+
+/* Gives each result of the call such a value, of its first `count` arguments. */
+void native_return_derived(NativeCall *call, uint32_t count);
+
+/* A result of the call's known arguments. No term says how it depends on an input. */
+Value native_computed(const NativeCall *call, Value result);
 
 /* Ends the path, because going on would be wrong. `what` is said not to be followed. */
 void native_lose(NativeCall *call, const char *what);

@@ -1,4 +1,5 @@
 /* libm, abs and div, evaluated for real: square and cube roots decide who talks to whom. */
+#include "machine/floats.h"
 #include "machine/library/library.h"
 
 #include <complex.h>
@@ -8,45 +9,41 @@
 enum { LIBM_STEPS = 4 };
 
 /* Reads the first `count` arguments as numbers. Without them, the result is their function. */
-static bool read_numbers(NativeCall *call, uint32_t count, double *numbers)
+static bool read_numbers(NativeCall *call, uint32_t count, long double *numbers)
 {
     call->machine->steps += LIBM_STEPS;
     for (uint32_t i = 0; i < count; i++) {
         Value value = call->arguments[i];
         Scalar type = argument_type(call, i);
         if (!is_followed(call, value)) {
-            Value result = native_derived(call, call->arguments, count);
-            for (uint32_t j = 0; j < MIN(call->instruction->result_count, MAX_RESULTS); j++)
-                native_return(call, result.kind == VALUE_OPAQUE ? opaque(mix(result.bits, j), 0)
-                                                                : result);
+            native_return_derived(call, count);
             return false;
         }
-        numbers[i] = type.kind == SCALAR_FLOAT ? float_of_bits(value.bits, type.bits)
-                                               : (double)signed_bits(value.bits, type.bits);
+        numbers[i] = type.kind == SCALAR_FLOAT ? float_number(call->machine, value.bits, type)
+                                               : (long double)signed_bits(value.bits, type.bits);
     }
     return true;
 }
 
-/* No term says how it depends on an input. */
-static Value result_of(const NativeCall *call, uint64_t bits)
+static Value result_of(const NativeCall *call, long double number, Scalar type)
 {
-    Value result = concrete(bits);
-    for (uint32_t i = 0; i < call->count; i++)
-        if (call->arguments[i].kind == VALUE_INPUT)
-            result.kind = VALUE_INPUT;
-    return result;
+    return native_computed(call,
+                           type.kind == SCALAR_FLOAT
+                               ? float_value(call->machine, number, type)
+                               : concrete(truncate_bits(float_to_integer(number), type.bits)));
 }
 
-static void return_number(NativeCall *call, double number)
+static void return_number(NativeCall *call, long double number)
 {
-    Scalar type = call->instruction->type;
-    uint64_t bits = type.kind == SCALAR_FLOAT ? bits_of_float(number, type.bits)
-                                              : compute_bits(OP_FLOAT_TO_SIGNED, 0, type, DOUBLE,
-                                                             bits_of_float(number, 64), 0);
-    native_return(call, result_of(call, bits));
+    native_return(call, result_of(call, number, call->instruction->type));
 }
 
-/* The float form is a function of its own, since it need not round as the double one does. */
+/* Each precision has a function of its own, since they need not round alike. */
+#define IN_PRECISION(call, name, ...)                           \
+    (argument_type(call, 0).bits == 32   ? name##f(__VA_ARGS__) \
+     : argument_type(call, 0).bits == 64 ? name(__VA_ARGS__)    \
+                                         : name##l(__VA_ARGS__))
+
 /* clang-format off */
 #define UNARY(X)                                                                                 \
     X(sqrt) X(cbrt) X(exp) X(exp2) X(exp10) X(expm1) X(log) X(log2) X(log10) X(log1p) X(logb)    \
@@ -59,36 +56,29 @@ static void return_number(NativeCall *call, double number)
     X(nextafter) X(ldexp) X(scalbn) X(scalbln)
 /* clang-format on */
 
-#define DEFINE(name, count, ...)                                                     \
-    static void native_##name(NativeCall *call)                                      \
-    {                                                                                \
-        double x[count];                                                             \
-        if (!read_numbers(call, count, x))                                           \
-            return;                                                                  \
-        return_number(call, argument_type(call, 0).bits == 32 ? name##f(__VA_ARGS__) \
-                                                              : name(__VA_ARGS__));  \
-    }
-#define DEFINE_UNARY(name) DEFINE(name, 1, x[0])
-#define DEFINE_BINARY(name) DEFINE(name, 2, x[0], x[1])
-UNARY(DEFINE_UNARY)
-BINARY(DEFINE_BINARY)
-DEFINE(fma, 3, x[0], x[1], x[2])
-
 #define FORMULA(name, count, formula)           \
     static void native_##name(NativeCall *call) \
     {                                           \
-        double x[count];                        \
+        long double x[count];                   \
         if (read_numbers(call, count, x))       \
             return_number(call, formula);       \
     }
-FORMULA(fabs, 1, fabs(x[0]))
+#define DEFINE_UNARY(name) FORMULA(name, 1, IN_PRECISION(call, name, x[0]))
+#define DEFINE_BINARY(name) FORMULA(name, 2, IN_PRECISION(call, name, x[0], x[1]))
+UNARY(DEFINE_UNARY)
+BINARY(DEFINE_BINARY)
+FORMULA(fma, 3, IN_PRECISION(call, fma, x[0], x[1], x[2]))
+FORMULA(powi, 2, IN_PRECISION(call, __builtin_powi, x[0], x[1]))
+FORMULA(fabs, 1, fabsl(x[0]))
 FORMULA(isnan, 1, isnan(x[0]) != 0)
 FORMULA(isinf, 1, isinf(x[0]))
 FORMULA(finite, 1, isfinite(x[0]) != 0)
 FORMULA(signbit, 1, signbit(x[0]) != 0)
-FORMULA(fpclassify, 1, fpclassify(x[0]))
+FORMULA(fpclassify, 1,
+        argument_type(call, 0).bits == 32   ? fpclassify((float)x[0])
+        : argument_type(call, 0).bits == 64 ? fpclassify((double)x[0])
+                                            : fpclassify(x[0]))
 FORMULA(difftime, 2, x[0] - x[1])
-FORMULA(powi, 2, pow(x[0], x[1]))
 
 static void native_nan(NativeCall *call)
 {
@@ -96,49 +86,50 @@ static void native_nan(NativeCall *call)
 }
 
 static void store_part(NativeCall *call, uint32_t parameter, Scalar type, bool is_known,
-                       uint64_t bits)
+                       long double number)
 {
-    store(call, call->arguments[parameter], type, is_known ? result_of(call, bits) : fresh(call));
+    store(call, call->arguments[parameter], type,
+          is_known ? result_of(call, number, type) : fresh(call));
 }
 
 static void native_frexp(NativeCall *call)
 {
-    double x;
+    long double x;
     int exponent = 0;
     bool is_known = read_numbers(call, 1, &x);
     if (is_known)
-        return_number(call, frexp(x, &exponent));
-    store_part(call, 1, INT32, is_known, (uint32_t)exponent);
+        return_number(call, frexpl(x, &exponent));
+    store_part(call, 1, INT32, is_known, exponent);
 }
 
 static void native_modf(NativeCall *call)
 {
-    double x, whole = 0;
+    long double x, whole = 0;
     Scalar type = argument_type(call, 0);
     bool is_known = read_numbers(call, 1, &x);
     if (is_known)
-        return_number(call, modf(x, &whole));
-    store_part(call, 1, type, is_known, bits_of_float(whole, type.bits));
+        return_number(call, modfl(x, &whole));
+    store_part(call, 1, type, is_known, whole);
 }
 
 static void native_sincos(NativeCall *call)
 {
-    double x = 0;
+    long double x = 0;
     Scalar type = argument_type(call, 0);
     bool is_known = read_numbers(call, 1, &x);
-    store_part(call, 1, type, is_known, bits_of_float(sin(x), type.bits));
-    store_part(call, 2, type, is_known, bits_of_float(cos(x), type.bits));
+    store_part(call, 1, type, is_known, IN_PRECISION(call, sin, x));
+    store_part(call, 2, type, is_known, IN_PRECISION(call, cos, x));
 }
 
 /* Complex numbers in single precision travel packed in vectors, and stay opaque. */
 static bool read_complex(NativeCall *call, uint32_t count, double complex *numbers)
 {
-    double parts[4];
+    long double parts[4];
     if (call->count != 2 * count || argument_type(call, 0).kind != SCALAR_FLOAT ||
         argument_type(call, 0).bits != 64 || !read_numbers(call, 2 * count, parts))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        numbers[i] = __builtin_complex(parts[2 * i], parts[2 * i + 1]);
+        numbers[i] = __builtin_complex((double)parts[2 * i], (double)parts[2 * i + 1]);
     return true;
 }
 
@@ -210,23 +201,12 @@ Native *mathematics_native(const char *name)
         {0},
     };
     static const NativeEntry others[] = {
-        {"abs", native_abs},
-        {"labs", native_abs},
-        {"llabs", native_abs},
-        {"imaxabs", native_abs},
-        {"div", native_div},
-        {"ldiv", native_div},
-        {"lldiv", native_div},
-        {"difftime", native_difftime},
-        {"__powidf2", native_powi},
-        {"__powisf2", native_powi},
-        {"__muldc3", native_multiply},
-        {"__divdc3", native_divide},
-        {"__mulsc3", returns_opaque},
-        {"__divsc3", returns_opaque},
-        {"__mulxc3", returns_opaque},
-        {"__divxc3", returns_opaque},
-        {0},
+        {"abs", native_abs},          {"labs", native_abs},          {"llabs", native_abs},
+        {"imaxabs", native_abs},      {"div", native_div},           {"ldiv", native_div},
+        {"lldiv", native_div},        {"difftime", native_difftime}, {"__powidf2", native_powi},
+        {"__powisf2", native_powi},   {"__powixf2", native_powi},    {"__muldc3", native_multiply},
+        {"__divdc3", native_divide},  {"__mulsc3", returns_opaque},  {"__divsc3", returns_opaque},
+        {"__mulxc3", returns_opaque}, {"__divxc3", returns_opaque},  {0},
     };
     Native *native = table_find(in_each_precision, name);
     if (!native && (g_str_has_suffix(name, "f") || g_str_has_suffix(name, "l"))) {

@@ -1,6 +1,8 @@
 /* atoi, strtol, strtod and their relatives. An input's text gives the input's number. */
 #include "machine/library/numbers.h"
 
+#include "machine/floats.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -22,18 +24,21 @@ Value number_as(NativeCall *call, Value number, Scalar type)
 
 static void parse_known(NativeCall *call, const Text *text, Parse how, int base, Value end_pointer)
 {
-    unsigned width = call->instruction->type.bits;
+    Scalar type = call->instruction->type;
     const char *digits = text->bytes->str;
     char *end = text->bytes->str;
     errno = 0;
-    uint64_t bits = how == PARSE_FLOAT    ? bits_of_float(g_ascii_strtod(digits, &end), width)
-                    : how == PARSE_SIGNED ? (uint64_t)strtoll(digits, &end, base)
-                                          : strtoull(digits, &end, base);
+    Value number =
+        how == PARSE_FLOAT
+            ? float_parse(call->machine, digits, &end, type)
+            : concrete(truncate_bits(how == PARSE_SIGNED ? (uint64_t)strtoll(digits, &end, base)
+                                                         : strtoull(digits, &end, base),
+                                     type.bits));
     if (errno == ERANGE)
         STORE_DATA(call, error_number, concrete(ERANGE));
     if (!is_null(end_pointer))
         store(call, end_pointer, POINTER, at(call, text->start, end - digits));
-    native_return(call, concrete(truncate_bits(bits, width)));
+    native_return(call, number);
 }
 
 static void parse(NativeCall *call, Parse how, Value end_pointer, Value base)

@@ -1,5 +1,6 @@
 /* The printf family. Printing has no effect that the program can see, except that it reads the
  * strings that it is given; printing into a buffer is done for real. */
+#include "machine/floats.h"
 #include "machine/library/text.h"
 #include "machine/library/variadic.h"
 
@@ -97,13 +98,19 @@ static void print_number(Printer *printer, const Directive *directive)
                   : directive->is_long_double ? SCALAR(FLOAT, 80)
                                               : DOUBLE;
     Value value = variadic_next(&printer->arguments, type);
-    (void)snprintf(format, sizeof format, "%%%s*.*%s%c", directive->flags, is_float ? "" : "ll",
+    (void)snprintf(format, sizeof format, "%%%s*.*%s%c", directive->flags,
+                   !is_float                   ? "ll"
+                   : directive->is_long_double ? "L"
+                                               : "",
                    conversion);
     uint64_t digits = !is_float                            ? LONGEST_INTEGER
                       : g_ascii_tolower(conversion) == 'f' ? LONGEST_FIXED_FORM
                                                            : LONGEST_EXPONENT_FORM;
     if (!is_printable(printer, value) || !directive->is_sized)
         print_unknown(printer, directive, digits + MAX(directive->precision, is_float ? 16 : 0));
+    else if (is_float && directive->is_long_double)
+        print_known(printer, format, directive->width, directive->precision,
+                    float_number(printer->call->machine, value.bits, type));
     else if (is_float)
         print_known(printer, format, directive->width, directive->precision,
                     float_of_bits(value.bits, 64));

@@ -1,5 +1,6 @@
 /* The scanf family. Known text is parsed, an input's text gives the input's number, and from any
  * other source each target becomes opaque. */
+#include "machine/floats.h"
 #include "machine/library/numbers.h"
 #include "machine/library/sources.h"
 #include "machine/library/variadic.h"
@@ -146,7 +147,7 @@ static void assign(NativeCall *call, const Directive *directive, Value target, c
     int base = conversion == 'i' ? 0 : conversion == 'o' ? 8 : strchr("xXp", conversion) ? 16 : 10;
     if (is_float(directive)) {
         store(call, target, directive->type,
-              concrete(bits_of_float(g_ascii_strtod(matched, NULL), directive->type.bits)));
+              float_parse(call->machine, matched, NULL, directive->type));
     } else if (is_integer(directive)) {
         store(call, target, directive->type,
               concrete(truncate_bits(strtoull(matched, NULL, base), directive->type.bits)));

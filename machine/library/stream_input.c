@@ -1,5 +1,6 @@
 /* Reading from a C++ stream. A string stream's known text is parsed, a number typed in is an
  * input, and all else is opaque. */
+#include "machine/floats.h"
 #include "machine/library/numbers.h"
 #include "machine/library/stream.h"
 
@@ -77,21 +78,21 @@ static uint64_t other_arguments(const NativeCall *call, uint32_t first)
 
 /* False for what is better left opaque: no number, one out of range, or one that strtod would read
  * differently. */
-static bool parse_number(const char *text, Scalar type, bool is_signed, size_t *length,
-                         uint64_t *bits)
+static bool parse_number(Machine *machine, const char *text, Scalar type, bool is_signed,
+                         size_t *length, Value *parsed)
 {
     char *end;
     errno = 0;
     if (type.kind == SCALAR_FLOAT) {
-        *bits = bits_of_float(g_ascii_strtod(text, &end), type.bits);
+        *parsed = float_parse(machine, text, &end, type);
         *length = end - text;
         return errno == 0 && *length > 0 && strspn(text, "+-.0123456789eE") == *length;
     }
     int64_t number = strtoll(text, &end, 10);
-    *bits = truncate_bits(number, type.bits);
+    *parsed = concrete(truncate_bits(number, type.bits));
     *length = end - text;
     return errno == 0 && *length > 0 && type.bits > 8 &&
-           number == (is_signed ? signed_bits(*bits, type.bits) : (int64_t)*bits);
+           number == (is_signed ? signed_bits(parsed->bits, type.bits) : (int64_t)parsed->bits);
 }
 
 static bool extract_known_number(Reader *reader, Scalar type, bool is_signed)
@@ -99,8 +100,7 @@ static bool extract_known_number(Reader *reader, Scalar type, bool is_signed)
     NativeCall *call = reader->call;
     const char *text = reader->rest.bytes->str;
     size_t start = strspn(text, blanks), length;
-    uint64_t bits;
-    Value number;
+    Value parsed, number;
     if (!reader->is_good || !text[start]) {
         consume(reader, start, STREAM_END | STREAM_FAILED);
         return true;
@@ -110,11 +110,10 @@ static bool extract_known_number(Reader *reader, Scalar type, bool is_signed)
         consume(reader, start, STREAM_FAILED);
         return true;
     }
-    if (!parse_number(text + start, type, is_signed, &length, &bits))
+    if (!parse_number(call->machine, text + start, type, is_signed, &length, &parsed))
         return false;
     bool is_input = reader->rest.has_input && number_of_input(call, reader->rest.start, &number);
-    store(call, call->arguments[1], type,
-          is_input ? number_as(call, number, type) : concrete(bits));
+    store(call, call->arguments[1], type, is_input ? number_as(call, number, type) : parsed);
     consume(reader, start + length, end_bit(reader, start + length));
     return true;
 }

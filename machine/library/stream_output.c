@@ -1,4 +1,5 @@
 /* Writing to a C++ stream. Only a string stream keeps what it is given. */
+#include "machine/floats.h"
 #include "machine/library/stream.h"
 
 #include <inttypes.h>
@@ -62,10 +63,10 @@ static void insert_number(NativeCall *call)
         return;
     }
     g_autofree char *digits =
-        type.kind == SCALAR_FLOAT
-            ? g_strdup_printf("%.*g", (int)precision.bits, float_of_bits(number.bits, type.bits))
-        : is_signed ? g_strdup_printf("%" PRId64, signed_bits(number.bits, type.bits))
-                    : g_strdup_printf("%" PRIu64, number.bits);
+        type.kind == SCALAR_FLOAT ? g_strdup_printf("%.*Lg", (int)precision.bits,
+                                                    float_number(call->machine, number.bits, type))
+        : is_signed               ? g_strdup_printf("%" PRId64, signed_bits(number.bits, type.bits))
+                                  : g_strdup_printf("%" PRIu64, number.bits);
     append(call, ios, concrete(0), digits, strlen(digits), true);
 }
 
