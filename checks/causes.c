@@ -34,6 +34,9 @@ static bool explains(const Finding *listed, const Finding *finding)
 {
     if (location_equal(listed->location, finding->location))
         return listed->group != GROUP_POSSIBLE || finding->group == GROUP_POSSIBLE;
+    /* Buffering ends such a wait, and does nothing for a fault that shows in spite of it. */
+    if (listed->group == GROUP_UNSAFE_SEND && is_mismatch(finding->group))
+        return false;
     /* One call may owe several things, and a handle that is misused may also be lost. */
     if (stands_alone(listed->group) || stands_alone(finding->group))
         return false;
