@@ -106,6 +106,8 @@ bool footprint_judge(Machine *machine, Process *process, const Skipped *skipped)
 
 /* liveness.c: a bit set of the registers that may be read from the frame's position on. */
 uint64_t *frame_live_registers(Machine *machine, const Frame *frame);
+/* The value of an operand; or an opaque one, if no communication depends on it. */
+Value value_if_relevant(Machine *machine, const Frame *frame, Operand operand, Value value);
 
 static inline bool bit_is_set(const uint64_t *set, uint32_t bit)
 {

@@ -90,6 +90,7 @@ struct Process {
 
     uint8_t watched_kinds; /* a bit for each ObjectKind of which every object is watched */
     bool yields;           /* others may be about to touch its memory; see STOP_YIELD */
+    bool idles;            /* its polls keep failing, so it stores irrelevant values as opaque */
     uint32_t watchers;     /* of all its objects together */
     uint64_t watched_at;   /* its clock when it last touched an object that has any */
     uint32_t pattern;      /* a sum over the calls that it has made, and their partners */

@@ -66,20 +66,28 @@ const Location *process_location(const Machine *machine, const Process *process)
     return innermost;
 }
 
+Value value_if_relevant(Machine *machine, const Frame *frame, Operand operand, Value value)
+{
+    if (operand_is_constant(operand) || !value_is_known(value) || is_address(value.bits))
+        return value;
+    const Function *function = frame->code->function;
+    return slice_of(machine->analyses, function)->registers[operand] == RELEVANCE_NONE
+               ? opaque(mix_value(function->registers[operand].definition, value), 0)
+               : value;
+}
+
 void machine_forget_irrelevant(Machine *machine, Process *process)
 {
     for (Frame *frame = process->frames; frame < process->frames + process->depth; frame++) {
         const Function *function = frame->code->function;
-        const FunctionSlice *slice = slice_of(machine->analyses, function);
         g_autofree uint64_t *live = frame_live_registers(machine, frame);
         for (uint32_t i = 0; i < function->register_count; i++) {
             Value *slot = &process->slots[frame->base + i];
             uint32_t definition = function->registers[i].definition;
             /* Only what a loop carries round can keep its states from repeating. */
-            if (bit_is_set(live, i) && slice->registers[i] == RELEVANCE_NONE &&
-                definition != NO_INDEX && function->instructions[definition].op == OP_PHI &&
-                value_is_known(*slot) && !is_address(slot->bits))
-                *slot = opaque(mix_value(definition, *slot), 0);
+            if (bit_is_set(live, i) && definition != NO_INDEX &&
+                function->instructions[definition].op == OP_PHI)
+                *slot = value_if_relevant(machine, frame, (Operand)i, *slot);
         }
     }
 }

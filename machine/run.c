@@ -338,7 +338,8 @@ static void step(Machine *machine, Process *process)
         *result = machine_load(machine, process, A, instruction->type);
         break;
     case OP_STORE:
-        machine_store(machine, process, A, instruction->type, B);
+        machine_store(machine, process, A, instruction->type,
+                      process->idles ? value_if_relevant(machine, frame, instruction->b, B) : B);
         break;
     case OP_COPY:
         machine_copy(machine, process, A, B, C);
@@ -469,7 +470,7 @@ static void run_plainly(Machine *machine, Process *process)
         } else if (op == OP_ADD) {
             bits = truncate_bits(a->bits + b->bits, at->type.bits);
         } else if (op == OP_STORE) {
-            if (!store_plainly(process, a->bits, at->type, b->bits))
+            if (process->idles || !store_plainly(process, a->bits, at->type, b->bits))
                 break;
             continue;
         } else if (involves_long_double(at->type, at->from)) {

@@ -349,6 +349,7 @@ static void fail_poll(Explorer *explorer, const Choice *choice)
     uint64_t firings = explorer->marking->firings;
     fire_done(explorer, choice->rank);
     explorer->marking->firings = firings;
+    rank->process->idles = rank->poll_count > 1;
 }
 
 static void note_race(Explorer *explorer, const Choice *choice, Call *call)

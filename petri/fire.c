@@ -54,6 +54,7 @@ static void return_to_program(Explorer *explorer, uint32_t index, Value result)
 void fire_done(Explorer *explorer, uint32_t rank)
 {
     own_rank(explorer, rank)->woke_at = ++explorer->marking->firings;
+    own_rank(explorer, rank)->process->idles = false;
     return_to_program(explorer, rank, peek_rank(explorer, rank)->result);
     explorer_wake(explorer, rank);
 }
