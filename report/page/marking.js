@@ -33,17 +33,19 @@ function controlPlaceName(entry, event, has) {
 }
 
 function addResourceTokens(places, event, has) {
-    const text = bracketed(event.text);
+    const ranks = event.lane.ranks;
+    const envelope = arrow => (ranks.length > 1 ? `, like ${event.rank}` : '') +
+                              ` ${arrow} ${event.peer}${bracketed(event.text)}`;
     if (event.kind === 'send' && !has(event.match))
-        addTokens(places, 'messages in flight', [event.rank], ` → ${event.peer}${text}`);
+        addTokens(places, 'messages in flight', ranks, envelope('→'));
     if (event.kind === 'receive' && !has(event.match))
-        addTokens(places, 'posted receives', [event.rank], ` ← ${event.peer}${text}`);
+        addTokens(places, 'posted receives', ranks, envelope('←'));
     if (event.kind === 'join' && !has(event.round))
-        addTokens(places, 'collective rounds', event.lane.ranks, ` in ${callName(event)}`);
-    const isFinished = event.isOwn && ['send', 'receive', 'join'].includes(event.kind) &&
+        addTokens(places, 'collective rounds', ranks, ` in ${callName(event)}`);
+    const isFinished = ['send', 'receive', 'join'].includes(event.kind) &&
                        (has(event.match) || has(event.buffer) || has(event.round));
     if (isFinished && event.complete && !has(event.complete))
-        addTokens(places, 'finished operations', [event.rank], `: ${callName(event)}`);
+        addTokens(places, 'finished operations', ranks, `:  ${callName(event)}`);
 }
 
 // Each of the three kinds of places is a map from a place's name to its tokens.
@@ -59,7 +61,7 @@ function markingAt(entry, layout, number) {
     for (const {lane, event} of marking.tokens)
         addTokens(marking.control, controlPlaceName(entry, event, has), lane.ranks,
                   event?.thread ? `, thread ${event.thread}` : '');
-    for (const event of layout.events.filter(has)) {
+    for (const event of layout.events.filter(event => event.isOwn && has(event))) {
         addResourceTokens(marking.resources, event, has);
         if (event.kind === 'token' && event.text && !has(event.token))
             addTokens(marking.obligations, event.text, event.lane.ranks);
