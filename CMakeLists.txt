@@ -36,7 +36,7 @@ if(BUILD_TESTING)
 endif()
 
 foreach(folder support trace finding skeleton frontend contracts analysis machine petri checks models
-               report driver)
+               report grade driver)
     add_subdirectory(${folder})
 endforeach()
 include(cmake/Package.cmake)

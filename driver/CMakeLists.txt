@@ -57,10 +57,12 @@ add_executable(spmd
 target_link_libraries(spmd PRIVATE spmd_commands)
 
 add_executable(spmd-tools
+    command_grade.c
     command_net.c
+    grade_tools.c
     net_unfolding.c
     spmd_tools.c)
-target_link_libraries(spmd-tools PRIVATE spmd_commands spmd_export)
+target_link_libraries(spmd-tools PRIVATE spmd_commands spmd_export spmd_grade)
 
 # ccache tells compilers apart by the wrapper's time stamp, so a new plugin or checker must renew it.
 foreach(wrapper spmdclang spmdclangxx)

@@ -101,11 +101,20 @@ static const ManualCommand run = {
 
 static const ManualCommand grade = {
     .name = "grade",
-    .usage = "[OPTION...] DIR",
+    .usage = "[OPTION...] DIR [-- COMPILER FLAG...]",
     .summary = "grades each file or folder in DIR",
+    .details = "A submission is a source, a folder or an archive. None is ever run. Without an "
+               "exercise, it grades by findings, out of 100 points. The options of checking "
+               "replace the exercise's; SPMDCLANG_FLAGS is not read.",
     .operand = OPERAND_FOLDER,
     .options = {{"Options", ITEMS({"--exercise FILE", "the exercise and its rubric"},
-                                  {"--format=csv|gradescope|junit|html", "how to write grades"})}},
+                                  {"--format=csv|gradescope|junit|html", "how to write grades"},
+                                  {"-o OUT", "write them to this file; html to this folder, with "
+                                             "a page for each student"},
+                                  {"--single", "DIR is one submission, not a class"},
+                                  {"-j N", "grade N at once; by default, one for each core"})},
+                {"Checking", checking_items}},
+    .exit_status = "2 if it could not do its job, else 0, whatever the grades are",
     .page = "grading.md",
 };
 

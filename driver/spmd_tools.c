@@ -10,6 +10,7 @@ static const struct {
     const char *name;
     int (*run)(char **arguments);
 } tools[] = {
+    {"grade", command_grade},
     {"net", command_net},
 };
 

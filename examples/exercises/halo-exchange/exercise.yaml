@@ -1,0 +1,21 @@
+# Each rank holds a piece of a rod, with a ghost cell at either end. In each time step it exchanges
+# the cells at its edges with its neighbours, without blocking, and then smooths its piece.
+version: 1
+title: Halo exchange
+points: 20
+processes: 2-5
+flags: -DCELLS=8 -DSTEPS=3
+
+calls:
+  required:
+    - MPI_Irecv or MPI_Recv_init
+  forbidden: collectives
+
+communication:
+  every-rank: yes
+  reference: solutions/right-waitall.c
+  pattern: partners
+
+deductions:
+  findings: 8
+  deadlock: 12
