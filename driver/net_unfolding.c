@@ -32,14 +32,14 @@ static bool has_any(const char *const *list)
 /* What the witness has that an unfolded net cannot; or NULL. */
 static const char *lacking_circumstance(const Trace *witness)
 {
+    const TraceInputs *inputs = &witness->inputs;
+    if (has_any(inputs->environment) || has_any(inputs->others) || inputs->typed)
+        return "inputs other than a command line";
     for (uint32_t i = 0; i < witness->event_count; i++)
         if (witness->events[i].kind == TRACE_BUFFER)
             return "a library that lets a send or a collective return early, and an unfolded net "
                    "has none";
-    const TraceInputs *inputs = &witness->inputs;
-    return has_any(inputs->environment) || has_any(inputs->others) || inputs->typed
-               ? "inputs other than a command line"
-               : NULL;
+    return NULL;
 }
 
 static NetDescription *unfold_as_checked(Program *program, const Options *options,

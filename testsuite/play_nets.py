@@ -35,7 +35,7 @@ class Job(NamedTuple):
 
 def is_hang(warning: Diagnostic) -> bool:
     if warning.group == "message-race":
-        return bool(re.search(r"matches: .*(wait|finishes without|while rank)", warning.text))
+        return bool(re.search(r"matches: .*(wait|finishes without|while rank|the root)", warning.text))
     return (warning.group in ("deadlock", "unsafe-send", "collective-mismatch")
             and "has posted the matching receive" not in warning.text)
 
@@ -48,10 +48,13 @@ def may_hang(warning: Diagnostic) -> bool:
 def judge(job: Job, net: str, warnings: list[Diagnostic]) -> str:
     well_formed.check(net)
     try:
-        outcome = token_game.Net(net).play(job.count, job.limit)
+        game = token_game.Net(net)
+        outcome = game.play(job.count, job.limit)
     except token_game.TooManyMarkings:
         return "unfolded, but too large to play"
-    if outcome.unfired or outcome.most_done > job.count:
+    # Every control place has a transition by which an abort ends its rank.
+    may_abort = any(name.startswith("aborted") for name in game.names)
+    if (outcome.unfired and not may_abort) or outcome.most_done > job.count:
         return "WRONG: a transition never fires, or too many ranks finish"
     hangs = any(map(is_hang, warnings))
     if bool(outcome.deadlock) == hangs or (outcome.deadlock and any(map(may_hang, warnings))):
@@ -80,6 +83,8 @@ def compare(job: Job) -> tuple[str, str]:
         if unfolding.returncode != 0:
             return f"WRONG: exit status {unfolding.returncode}", unfolding.stderr
         check = spmd("check")
+        if check.returncode not in (0, 1):
+            return f"WRONG: the check's exit status is {check.returncode}", check.stderr
         try:
             return judge(job, net, warnings_in(check.stderr)), check.stderr + check.stdout
         except well_formed.Malformed as error:

@@ -301,7 +301,7 @@ static void add_launch(Describer *describer, const Function *main_function)
         (NetNode){NODE_CONTROL, "processes", "P processes", entry->cluster,
                   .sort = spell(signature, "integer"), .initial = spell(signature, "(one P)")});
     NetNode *launch = description_add_node(
-        describer->out, (NetNode){NODE_FIRING, "launch", "launch", entry->cluster,
+        describer->out, (NetNode){NODE_FIRING, "launch", "launch each rank", entry->cluster,
                                   .guard = spell(signature, "(gt unstarted 0)")});
     const NetTerm *rank = spell(signature, "(subtraction unstarted 1)");
     describe_arc(describer, ARC_CONTROL, ranks, launch, NULL, spell(signature, "(one unstarted)"));

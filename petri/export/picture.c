@@ -163,13 +163,45 @@ static bool is_repeated(const Picture *picture, const NetArc *arc)
     return arc->kind == ARC_OBLIGATION || (arc->kind != ARC_CONTROL && picture->repeats_shared);
 }
 
-/* One repeat serves both arcs between a place and a transition. */
+/* One repeat serves both arcs between a place and a transition; or all the ways on from one call,
+ * whose arcs have one label. */
 static Agnode_t *repeat_place(Picture *picture, const NetArc *arc)
 {
     const NetNode *place = arc_place(arc), *transition = arc_transition(arc);
-    g_autofree char *id = g_strdup_printf("%s_at_%s", place->id, transition->id);
+    g_autofree char *id =
+        g_strdup_printf("%s at %s", place->id, arc->kind == ARC_CALL ? arc->label : transition->id);
     Agnode_t *shape = agnode(cluster_graph(picture, transition->cluster), id, true);
     style_node(picture, shape, place, true);
+    return shape;
+}
+
+static void add_to_label(Agnode_t *shape, const char *lines)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_wrapped(text, lines, LINE_WIDTH);
+    g_autofree char *escaped = escape_label(text->str);
+    g_autofree char *label = g_strconcat(agget(shape, "label"), "\\n", escaped, NULL);
+    set(shape, "label", label);
+}
+
+/* A call has an arc for each rule that may apply, so one repeat lists all the obligation places
+ * that it takes from, and one all that it gives to. Returns NULL if that is there already. */
+static Agnode_t *repeat_obligation(Picture *picture, const NetArc *arc)
+{
+    NetNode place = *arc_place(arc);
+    const NetNode *transition = arc_transition(arc);
+    g_autofree char *label = g_strdelimit(g_strdup(place.label), "\n", ' ');
+    g_autofree char *id =
+        g_strdup_printf("%s_%s", transition->id, arc->to == transition ? "takes" : "gives");
+    Agraph_t *cluster = cluster_graph(picture, transition->cluster);
+    Agnode_t *shape = agnode(cluster, id, false);
+    if (shape) {
+        add_to_label(shape, label);
+        return NULL;
+    }
+    place.label = label;
+    shape = agnode(cluster, id, true);
+    style_node(picture, shape, &place, true);
     return shape;
 }
 
@@ -179,11 +211,7 @@ static void add_token_to_label(Agnode_t *box, const char *token)
 {
     g_autoptr(GString) fields = g_string_new(strchr(token, '\n') + 1);
     g_string_replace(fields, "\n", ", ", 0);
-    g_autoptr(GString) text = g_string_new(NULL);
-    append_wrapped(text, fields->str, LINE_WIDTH);
-    g_autofree char *escaped = escape_label(text->str);
-    g_autofree char *label = g_strconcat(agget(box, "label"), "\\n", escaped, NULL);
-    set(box, "label", label);
+    add_to_label(box, fields->str);
 }
 
 static void add_edge(Picture *picture, const NetArc *arc)
@@ -191,10 +219,14 @@ static void add_edge(Picture *picture, const NetArc *arc)
     const NetNode *place = arc_place(arc);
     bool is_output = arc->to == place, repeats = is_repeated(picture, arc);
     Agnode_t *box = shape_of(picture, arc_transition(arc));
-    Agnode_t *ring = repeats ? repeat_place(picture, arc) : shape_of(picture, place);
+    Agnode_t *ring = !repeats                      ? shape_of(picture, place)
+                     : arc->kind == ARC_OBLIGATION ? repeat_obligation(picture, arc)
+                                                   : repeat_place(picture, arc);
+    if (!ring)
+        return;
     Agedge_t *edge =
         agedge(picture->graph, is_output ? box : ring, is_output ? ring : box, NULL, true);
-    if (arc->label && (!picture->is_drawn || arc->kind == ARC_CONTROL))
+    if (arc->label && !picture->is_drawn)
         set_label(edge, arc->label);
     else if (arc->label && arc->kind == ARC_RESOURCE)
         add_token_to_label(box, arc->label);
@@ -236,7 +268,7 @@ static void set_defaults(Picture *picture)
         char *name, *value;
     } defaults[] = {
         {AGRAPH, "fontname", "Helvetica"}, {AGRAPH, "labelloc", "t"},
-        {AGRAPH, "labeljust", "l"},        {AGRAPH, "ranksep", "0.16"},
+        {AGRAPH, "labeljust", "l"},        {AGRAPH, "ranksep", "0.2"},
         {AGRAPH, "nodesep", "0.22"},       {AGRAPH, "linelength", "0"},
         {AGNODE, "fontname", "Helvetica"}, {AGNODE, "fontsize", "10"},
         {AGNODE, "height", "0.2"},         {AGNODE, "width", "0.3"},
@@ -249,8 +281,12 @@ static void set_defaults(Picture *picture)
     g_autoptr(GString) caption = g_string_new(NULL);
     append_wrapped(caption, picture->net->caption, CAPTION_WIDTH);
     set_label(picture->graph, caption->str);
+    /* Functions are laid out one by one, in a row. The limit ends a long search for straighter
+     * arcs. */
     if (picture->repeats_shared)
-        set(picture->graph, "packmode", "array_ti");
+        set(picture->graph, "packmode", "array_ti1000");
+    if (picture->is_drawn)
+        set(picture->graph, "nslimit", "4");
 }
 
 static void build_graph(Picture *picture)
@@ -261,8 +297,7 @@ static void build_graph(Picture *picture)
     for (guint i = 0; i < net->nodes->len; i++) {
         const NetNode *node = net->nodes->pdata[i];
         bool is_only_repeated = picture->is_drawn && !node->cluster && node_is_place(node);
-        if (node->cluster ? is_shown(picture, node)
-                          : node->highlight || (!picture->function && !is_only_repeated))
+        if (node->highlight || (is_shown(picture, node) && !is_only_repeated))
             shape_of(picture, node);
     }
     for (guint i = 0; i < net->arcs->len; i++)

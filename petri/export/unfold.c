@@ -1,11 +1,15 @@
 /* Plays the unfolded net from its initial marking, until every step that can fire has been made. */
 #include "petri/export/unfolder.h"
 
+#include <malloc.h>
+
 enum {
     DEFAULT_STEPS = 200000000,
     LEAST_FUEL = 16000,
     MAX_TRANSITIONS = 100000,
     MAX_MARKINGS = 2000000,
+    MAX_MEBIBYTES = 1024,
+    STATES_BETWEEN_WEIGHINGS = 128,
 };
 
 void unfolder_refuse(Unfolder *unfolder, const Location *where, const char *format, ...)
@@ -145,6 +149,17 @@ static void note_dead_marking(Unfolder *unfolder)
     unfolder->facts->can_hang |= !is_done;
 }
 
+/* Every local state is kept, and steps are a poor measure of how much that is. */
+static bool is_out_of_memory(Unfolder *unfolder)
+{
+    guint states = g_hash_table_size(unfolder->states);
+    if (states < unfolder->weighed_states + STATES_BETWEEN_WEIGHINGS)
+        return false;
+    unfolder->weighed_states = states;
+    struct mallinfo2 heap = mallinfo2();
+    return (heap.uordblks + heap.hblkhd) >> 20 > MAX_MEBIBYTES;
+}
+
 static void check_size(Unfolder *unfolder, uint32_t rank, guint markings)
 {
     const Machine *machine = unfolder->machine;
@@ -156,6 +171,9 @@ static void check_size(Unfolder *unfolder, uint32_t rank, guint markings)
     else if (markings > MAX_MARKINGS)
         unfolder_refuse(unfolder, where, "finding all transitions takes more than %d markings; %s",
                         MAX_MARKINGS, advice);
+    else if (is_out_of_memory(unfolder))
+        unfolder_refuse(unfolder, where, "the ranks' states take more than %d MiB; %s",
+                        MAX_MEBIBYTES, advice);
     else if (machine->steps >= machine->step_limit)
         unfolder_refuse(unfolder, where, "the budget ended; raise --spmd-steps, or %s", advice);
 }

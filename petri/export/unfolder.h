@@ -107,6 +107,7 @@ typedef struct {
     GHashTable *states, *postings, *stages, *steps; /* by key */
     GPtrArray *listed;                              /* the steps that some marking enables */
     LocalState **starts, **at;                      /* by rank */
+    guint weighed_states; /* how many there were when memory was last measured */
     UnfoldFacts *facts;
     const char *refusal; /* the first; or NULL */
 } Unfolder;
