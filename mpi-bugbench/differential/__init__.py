@@ -1,0 +1,1 @@
+"""The parts of agreement.py: random programs, and the three judges of each."""
