@@ -46,6 +46,9 @@ def compare(arguments: argparse.Namespace, folder: Path) -> int:
             outcomes[outcome] += 1
             states += case.truth.states
             text = disagreement(case.truth, answer)
+            if batch.is_proved(place):
+                outcomes[f"{case.truth.label()}: proved without the explorer"] += 1
+                text = text or ("proved, but wrong" if case.truth.kinds() else "")
             disagreements += bool(text)
             if text or arguments.list:
                 print(f"seed {case.program.seed}: {text or outcome}", flush=True)

@@ -94,8 +94,8 @@ class Idioms:
                                     If("got > 0", [self.send(self.next, "got - 1")])])]
 
     def consensus(self) -> list[Statement]:
-        """Receives whatever comes, until a nonblocking barrier shows that all sends have matched."""
-        sends = f"{self.rank} {self.dice.choice(['== 0', '% 2 == 1', '< 2'])}"
+        """Receives whatever comes, until a nonblocking barrier shows that all sends matched."""
+        sends = self.rank + self.dice.choice([" == 0", " % 2 == 1", " < 2"])
         serve: list[Statement] = [
             Transfer("Iprobe", self.comm, ANY_SOURCE, self.tag, has_status=True),
             If("flag == 1", [self.receiving("source")])]

@@ -141,6 +141,13 @@ class Batch:
                      self.folder, statuses=(0, 1))
         return Answer(output.splitlines()[-1].split()[1], claims_in(output), output)
 
+    def is_proved(self, place: int) -> bool:
+        """Whether the proof for all P, on its own, vouches for the case's count."""
+        build = self.programs.parent
+        counts = run([build / "testsuite/bin/spmd_prover", build / "lib/spmdclang/models.spmd",
+                      *self.objects(place)], self.folder)
+        return str(self.cases[place].program.size) in counts.split()
+
 
 def objection(claim: Claim, truth: Truth) -> str:
     # These need no run, so they may speak of what no run gets to.
