@@ -29,6 +29,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 include(cmake/Clang.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Mpi.cmake)
+include(cmake/Sanitize.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

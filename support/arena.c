@@ -36,6 +36,10 @@ static char *add_chunk(Arena *arena, size_t bytes)
 
 void *arena_alloc(Arena *arena, size_t bytes)
 {
+#ifdef SPMD_SANITIZE
+    /* ASan sees an overrun only at the end of an allocation of its own. */
+    return add_chunk(arena, MAX(bytes, 1));
+#endif
     bytes = (MAX(bytes, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (bytes > CHUNK_BYTES / 4)
         return add_chunk(arena, bytes);

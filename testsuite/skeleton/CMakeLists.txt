@@ -1,12 +1,15 @@
 # Tests of the plugin and of the skeleton that it stores, and the tool that prints one.
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
-add_executable(spmd_dump dump.c verify.c)
-target_link_libraries(spmd_dump PRIVATE spmd_skeleton)
+add_library(skeleton_inspection STATIC sealing.c verify.c)
+target_link_libraries(skeleton_inspection PUBLIC spmd_skeleton PRIVATE PkgConfig::ZSTD)
+
+add_executable(spmd_dump dump.c)
+target_link_libraries(spmd_dump PRIVATE skeleton_inspection)
 
 list(JOIN SPMD_MPI_INCLUDE_FLAGS " " mpi_flags)
-add_library(skeleton_workshop STATIC verify.c workshop.c)
-target_link_libraries(skeleton_workshop PUBLIC spmd_skeleton PkgConfig::CMOCKA)
+add_library(skeleton_workshop STATIC workshop.c)
+target_link_libraries(skeleton_workshop PUBLIC skeleton_inspection PkgConfig::CMOCKA)
 target_compile_definitions(skeleton_workshop
     PRIVATE TEST_CLANG="${SPMD_CLANG}" TEST_CLANGXX="${SPMD_CLANGXX}"
             TEST_MPI_FLAGS="${mpi_flags}" TEST_PLUGIN="$<TARGET_FILE:spmd_plugin>"
@@ -15,6 +18,6 @@ add_dependencies(skeleton_workshop spmd_plugin)
 
 foreach(topic annotations compiler damage linking lowering meaning text_places)
     add_executable(test_skeleton_${topic} test_${topic}.c)
-    target_link_libraries(test_skeleton_${topic} PRIVATE skeleton_workshop PkgConfig::ZSTD)
+    target_link_libraries(test_skeleton_${topic} PRIVATE skeleton_workshop)
     add_test(NAME skeleton/${topic} COMMAND test_skeleton_${topic})
 endforeach()

@@ -1,14 +1,11 @@
 /* Bad files get one clear error, and nothing that loads from a damaged record is unsound. */
-#include "skeleton/annotations.h"
 #include "skeleton/format.h"
+#include "testsuite/skeleton/sealing.h"
 #include "testsuite/skeleton/verify.h"
 #include "testsuite/skeleton/workshop.h"
 
-#define XXH_INLINE_ALL
 #include <stdio.h>
 #include <string.h>
-#include <xxhash.h>
-#include <zstd.h>
 
 enum { LOADED = -1 };
 
@@ -34,26 +31,9 @@ static int outcome(const char *path)
         return error->code;
     }
     program_link(program);
-    for (SymbolId id = 0; id < program_symbol_count(program); id++) {
-        const Function *function = program_function(program, id);
-        const char *fault = function ? function_fault(program, function, false) : NULL;
-        if (fault)
-            fail_msg("%s", fault);
-        const Global *global = program_global(program, id);
-        if (global)
-            assert_true(global->byte_count <= program_symbol(program, id)->size);
-        uint32_t position = program_argument_position(program, id, 0);
-        assert_true(position == NO_INDEX ||
-                    position <= program_symbol(program, id)->parameter_count);
-    }
-    uint32_t count = 0;
-    const Annotation *const *annotations = program_annotations(program, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        SymbolId symbol = annotations[i]->symbol;
-        assert_true(symbol == NO_INDEX || program_symbol(program, symbol)->flags & SYMBOL_FUNCTION);
-        assert_ptr_equal(annotation_location(annotations[i], 0).file,
-                         annotations[i]->location.file);
-    }
+    const char *fault = damaged_program_fault(program);
+    if (fault)
+        fail_msg("%s", fault);
     return LOADED;
 }
 
@@ -106,32 +86,25 @@ static void any_changed_byte_is_noticed(void **state G_GNUC_UNUSED)
     }
 }
 
-static int outcome_of_resealed(const char *header, const uint8_t *payload, size_t size)
+static int outcome_of_sealed(const GByteArray *payload)
 {
-    g_autofree char *record = g_malloc(RECORD_HEADER_BYTES + ZSTD_compressBound(size));
-    char *frame = record + RECORD_HEADER_BYTES;
-    size_t length = ZSTD_compress(frame, ZSTD_compressBound(size), payload, size, 1);
-    memcpy(record, header, RECORD_LENGTH_AT);
-    memcpy(record + RECORD_LENGTH_AT, &(uint32_t){GUINT32_TO_LE(length)}, 4);
-    memcpy(record + RECORD_CHECKSUM_AT, &(uint64_t){GUINT64_TO_LE(XXH64(frame, length, 0))}, 8);
-    return outcome_of_bytes(record, RECORD_HEADER_BYTES + length);
+    g_autoptr(GByteArray) record = record_sealed(payload->data, payload->len);
+    return outcome_of_bytes(record->data, record->len);
 }
 
 static void damage_behind_a_good_checksum_is_contained(void **state G_GNUC_UNUSED)
 {
     size_t size = 0;
     g_autofree char *record = build("", "record", &size);
-    uint8_t payload[1 << 14];
-    size_t length = ZSTD_decompress(payload, sizeof payload, record + RECORD_HEADER_BYTES,
-                                    size - RECORD_HEADER_BYTES);
-    assert_int_equal(outcome_of_resealed(record, payload, length), LOADED);
+    g_autoptr(GByteArray) payload = record_payload((const uint8_t *)record, size);
+    assert_int_equal(outcome_of_sealed(payload), LOADED);
     static const uint8_t changes[] = {1, 2, 4, 16, 128, 255};
-    for (size_t at = 0; at < length; at++) {
+    for (size_t at = 0; at < payload->len; at++) {
         for (size_t i = 0; i < sizeof changes; i++) {
-            payload[at] ^= changes[i];
-            int code = outcome_of_resealed(record, payload, length);
+            payload->data[at] ^= changes[i];
+            int code = outcome_of_sealed(payload);
             assert_true(code == LOADED || code == SKELETON_ERROR_DAMAGED);
-            payload[at] ^= changes[i];
+            payload->data[at] ^= changes[i];
         }
     }
 }

@@ -1,6 +1,8 @@
 /* The invariants of a Function, each stated in the plainest way. */
 #include "testsuite/skeleton/verify.h"
 
+#include "skeleton/annotations.h"
+
 typedef struct {
     Program *program;
     const Function *function;
@@ -153,4 +155,29 @@ char *program_first_fault(Program *program)
             return g_strdup_printf("%s: %s", symbol->name, fault);
     }
     return NULL;
+}
+
+const char *damaged_program_fault(Program *program)
+{
+    Verifier verifier = {.program = program};
+    for (SymbolId id = 0; id < program_symbol_count(program) && !verifier.fault; id++) {
+        const Symbol *symbol = program_symbol(program, id);
+        const Function *function = program_function(program, id);
+        if (function)
+            verifier.fault = function_fault(program, function, false);
+        const Global *global = program_global(program, id);
+        REQUIRE(&verifier, !global || global->byte_count <= symbol->size);
+        uint32_t position = program_argument_position(program, id, 0);
+        REQUIRE(&verifier, position == NO_INDEX || position <= symbol->parameter_count);
+        REQUIRE(&verifier, program_display_name(program, id) != NULL);
+    }
+    uint32_t count = 0;
+    const Annotation *const *annotations = program_annotations(program, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        SymbolId id = annotations[i]->symbol;
+        REQUIRE(&verifier, id == NO_INDEX || program_symbol(program, id)->flags & SYMBOL_FUNCTION);
+        REQUIRE(&verifier,
+                annotation_location(annotations[i], 0).file == annotations[i]->location.file);
+    }
+    return verifier.fault;
 }

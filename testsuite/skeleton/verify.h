@@ -11,4 +11,7 @@ const char *function_fault(Program *program, const Function *function, bool with
 /* Loads every definition. The caller frees the description; NULL if all are sound. */
 char *program_first_fault(Program *program);
 
+/* The same for what the loader promises even of a damaged record. The description is static. */
+const char *damaged_program_fault(Program *program);
+
 #endif
