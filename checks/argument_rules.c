@@ -184,7 +184,7 @@ Finding *rule_null_pointer(const CallFacts *call, int parameter)
     if (role == ROLE_STATUS || role == ROLE_STATUSES)
         repair_argument(call, finding, parameter,
                         words[role == ROLE_STATUS ? WORD_IGNORE_STATUS : WORD_IGNORE_STATUSES],
-                        NULL);
+                        false);
     return finding;
 }
 

@@ -24,11 +24,11 @@ static RepairCall repair_call(const Row *row, Location location)
 }
 
 void repair_argument(const CallFacts *call, Finding *finding, int parameter, const char *name,
-                     const char *replaced)
+                     bool replaces_constant)
 {
     attach(call->arena, finding,
            &(Repair){REPAIR_ARGUMENT, name, .calls = {repair_call(call->row, call->location)},
-                     .argument = parameter, .replaced = replaced});
+                     .argument = parameter, .replaces_constant = replaces_constant});
 }
 
 static const CType *without_arrays(const CType *type)
@@ -50,8 +50,10 @@ void repair_datatype(const CallFacts *call, Finding *finding, int parameter, con
     int datatype = row_parameter(call->row, sends ? ROLE_SEND_TYPE : ROLE_RECEIVE_TYPE, 0);
     const CType *element = element_of(call, parameter);
     const char *name = remedy_datatype(call->vocabulary, leaf);
-    /* With a one-byte datatype the count is in bytes, and would have to change too. */
-    if (datatype < 0 || !name || given->size == 1 || (element && element->kind == CTYPE_RECORD))
+    /* With a one-byte datatype the count is in bytes, and would have to change too. A pointer to
+     * void or to a record may lead to other types as well. */
+    if (datatype < 0 || !name || given->size == 1 || !element || element->kind != leaf->kind ||
+        element->size != leaf->size)
         return;
     /* One datatype cannot fit the two different buffers of a reduction. */
     const CType *other = element_of(
@@ -59,7 +61,7 @@ void repair_datatype(const CallFacts *call, Finding *finding, int parameter, con
     if (call->row->roles[datatype] == ROLE_TYPE && other && other->kind != CTYPE_UNKNOWN &&
         (other->kind != leaf->kind || other->size != leaf->size))
         return;
-    repair_argument(call, finding, datatype, name, given->name);
+    repair_argument(call, finding, datatype, name, true);
 }
 
 static const Row *row_named(Explorer *explorer, const char *name)
@@ -149,13 +151,14 @@ static WrittenCall following_call(Explorer *explorer, const Place *place)
     return (WrittenCall){0};
 }
 
-/* Whether it is a plain blocking transfer that names its partner in that role alone. */
-static bool is_one_way(WrittenCall call, Role partner, Role opposite)
+/* Whether it is a plain blocking transfer that names its partner in that role alone. One that a
+ * contract states names no buffer, and MPI has nothing to put in its place. */
+static bool is_one_way(WrittenCall call, Role buffer, Role partner, Role opposite)
 {
     const Row *row = call.row;
     return row && row->primitive == DO_TRANSFER && !(row->flags & ROW_LARGE) &&
            (row->form == FORM_PLAIN || row->form == SEND_SYNCHRONOUS) && row_has(row, partner) &&
-           !row_has(row, opposite) && !row_has(row, ROLE_NEW_REQUEST) &&
+           row_has(row, buffer) && !row_has(row, opposite) && !row_has(row, ROLE_NEW_REQUEST) &&
            call.site->argument_count == strlen((const char *)row->roles);
 }
 
@@ -182,8 +185,8 @@ void repair_exchange(Explorer *explorer, const Event *event, Finding *finding, c
                             following_call(explorer, blocked->place)};
     uint8_t sender = !row_has(blocked->row, ROLE_DESTINATION), receiver = !sender;
     WrittenCall send = calls[sender], receive = calls[receiver];
-    if (!is_one_way(send, ROLE_DESTINATION, ROLE_SOURCE) ||
-        !is_one_way(receive, ROLE_SOURCE, ROLE_DESTINATION) ||
+    if (!is_one_way(send, ROLE_SEND_BUFFER, ROLE_DESTINATION, ROLE_SOURCE) ||
+        !is_one_way(receive, ROLE_RECEIVE_BUFFER, ROLE_SOURCE, ROLE_DESTINATION) ||
         !are_alike(send, ROLE_COMMUNICATOR, receive, ROLE_COMMUNICATOR))
         return;
     bool replaces = are_alike(send, ROLE_SEND_BUFFER, receive, ROLE_RECEIVE_BUFFER);

@@ -10,7 +10,7 @@ void repair_datatype(const CallFacts *call, Finding *finding, int parameter, con
                      const BasicType *given);
 
 void repair_argument(const CallFacts *call, Finding *finding, int parameter, const char *name,
-                     const char *replaced);
+                     bool replaces_constant);
 
 /* For an EVENT_VIOLATION: a missing commit, release or shut-down. */
 void repair_life_cycle(Explorer *explorer, const Event *event, Finding *finding);

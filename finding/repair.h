@@ -31,11 +31,11 @@ typedef struct Repair {
     const char *name;
     RepairCall calls[2];
     uint32_t argument; /* of the first call */
-    const char
-        *replaced;    /* REPAIR_ARGUMENT: the constant that stands there; NULL for a null pointer */
-    const char *null; /* REPAIR_RELEASE: a value that the handle may have, and is not freed */
-    bool must_be_latest; /* REPAIR_RELEASE: the handle is in use even where it is not named */
-    uint32_t written;    /* REPAIR_MERGE: a bit for each argument that the first call writes to */
+    bool
+        replaces_constant; /* REPAIR_ARGUMENT: only if the argument is one of the library's names */
+    const char *null;      /* REPAIR_RELEASE: a value that the handle may have, and is not freed */
+    bool must_be_latest;   /* REPAIR_RELEASE: the handle is in use even where it is not named */
+    uint32_t written;      /* REPAIR_MERGE: a bit for each argument that the first call writes to */
     uint32_t pick_count;
     RepairPick picks[MAX_MERGED_ARGUMENTS];
 } Repair;
