@@ -37,7 +37,7 @@ if(BUILD_TESTING)
 endif()
 
 foreach(folder support trace finding skeleton frontend contracts analysis machine petri checks models
-               report grade driver)
+               report grade lsp driver)
     add_subdirectory(${folder})
 endforeach()
 include(cmake/Package.cmake)

@@ -51,10 +51,11 @@ add_executable(spmd
     already_printed.c
     command_check.c
     command_explain.c
+    command_lsp.c
     command_step.c
     spmd.c
     statistics.c)
-target_link_libraries(spmd PRIVATE spmd_commands)
+target_link_libraries(spmd PRIVATE spmd_commands spmd_lsp)
 
 add_executable(spmd-tools
     command_grade.c

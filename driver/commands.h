@@ -8,6 +8,7 @@ enum { EXIT_CLEAN = 0, EXIT_FINDINGS = 1, EXIT_TROUBLE = 2 };
 int command_check(char **arguments);
 int command_explain(char **arguments);
 int command_grade(char **arguments);
+int command_lsp(char **arguments);
 int command_net(char **arguments);
 int command_step(char **arguments);
 

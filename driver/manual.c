@@ -120,9 +120,13 @@ static const ManualCommand grade = {
 
 static const ManualCommand lsp = {
     .name = "lsp",
-    .usage = "[OPTION...]",
+    .usage = "[OPTION...] [-p DIR] [-- COMPILER FLAG...]",
     .summary = "serves an editor, on standard input and output",
-    .options = {CHECKING_OPTIONS, WARNING_OPTIONS},
+    .details = "It speaks the Language Server Protocol: warnings as you type, each call's partners "
+               "on hover, and quick fixes. Without -p, it looks for compile_commands.json in each "
+               "folder above a file, and in build/ there.",
+    .options = {{"Options", ITEMS(DATABASE_ITEM)}, CHECKING_OPTIONS, WARNING_OPTIONS},
+    .exit_status = "0 if the editor shut it down, 2 for wrong usage, else 1",
     .page = "editors.md",
 };
 

@@ -52,11 +52,16 @@ static bool read_arguments(Request *request, char **arguments, GError **error)
     return true;
 }
 
-bool request_parse(Request *request, char **arguments, GError **error)
+bool request_parse_options(Request *request, char **arguments, GError **error)
 {
     *request = (Request){.files = words_new(), .compiler_flags = words_new()};
-    if (!options_apply_environment(&request->options, error) ||
-        !read_arguments(request, arguments, error))
+    return options_apply_environment(&request->options, error) &&
+           read_arguments(request, arguments, error);
+}
+
+bool request_parse(Request *request, char **arguments, GError **error)
+{
+    if (!request_parse_options(request, arguments, error))
         return false;
     return request->files->len > 0 || request->database ||
            fail(error, "no input: name sources, objects or a linked program, or pass -p DIR");

@@ -19,6 +19,9 @@ bool request_read(Request *request, char **arguments, GError **error);
 /* The same, without loading the baseline. */
 bool request_parse(Request *request, char **arguments, GError **error);
 
+/* Likewise, and there need be no input. */
+bool request_parse_options(Request *request, char **arguments, GError **error);
+
 void request_clear(Request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 

@@ -18,6 +18,7 @@ static const struct {
 } commands[] = {
     {"check", command_check},
     {"explain", command_explain},
+    {"lsp", command_lsp},
     {STEP_COMMAND, command_step},
 };
 

@@ -99,7 +99,7 @@ Finding *finding_copy(Arena *arena, const Finding *finding)
     return copy;
 }
 
-static int compare_locations(Location a, Location b)
+int location_compare(Location a, Location b)
 {
     int files = g_strcmp0(a.file ? a.file->path : NULL, b.file ? b.file->path : NULL);
     if (files != 0)
@@ -111,7 +111,7 @@ static int compare_locations(Location a, Location b)
 
 bool location_equal(Location a, Location b)
 {
-    return a.line == b.line && compare_locations(a, b) == 0;
+    return a.line == b.line && location_compare(a, b) == 0;
 }
 
 Finding *findings_at(const Findings *findings, Group group, Location location)
@@ -136,7 +136,7 @@ Finding *findings_add(Findings *findings, const Finding *finding)
 
 static int compare_findings(const void *a, const void *b)
 {
-    return compare_locations((*(Finding *const *)a)->location, (*(Finding *const *)b)->location);
+    return location_compare((*(Finding *const *)a)->location, (*(Finding *const *)b)->location);
 }
 
 void findings_sort(Findings *findings)

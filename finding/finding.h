@@ -68,6 +68,8 @@ void finding_note(Arena *arena, Finding *finding, Location location, const char 
 
 Finding *finding_copy(Arena *arena, const Finding *finding);
 
+/* By file, line and column. */
+int location_compare(Location a, Location b);
 bool location_equal(Location a, Location b);
 
 /* The listed finding of that group at that place, or NULL. */

@@ -3,11 +3,10 @@
 
 #include <string.h>
 
-static const char marker[] = "spmd-ignore";
+static const char marker[] = IGNORE_MARKER;
 
-/* Where the line's first comment starts, or NULL. A line that starts with a star or with the
- * marker is taken to continue a block comment. */
-static const char *first_comment(const char *line)
+/* A line that starts with a star or with the marker is taken to continue a block comment. */
+const char *first_comment(const char *line)
 {
     line += strspn(line, " \t");
     if (g_str_has_prefix(line, "* ") || g_str_has_prefix(line, marker))

@@ -32,13 +32,18 @@ void report_free(Report *report)
     g_free(report);
 }
 
+Severity finding_severity(const WarningFilter *filter, Sources *sources, const Finding *finding)
+{
+    Severity severity = filter_severity(filter, finding->group);
+    if (severity == SEVERITY_OFF || finding_is_ignored(sources, finding))
+        return SEVERITY_OFF;
+    const Baseline *baseline = filter->baseline;
+    return baseline && baseline_has(baseline, sources, finding) ? SEVERITY_OFF : severity;
+}
+
 Severity report_severity(Report *report, const Finding *finding)
 {
-    Severity severity = filter_severity(&report->filter, finding->group);
-    if (severity == SEVERITY_OFF || finding_is_ignored(report->sources, finding))
-        return SEVERITY_OFF;
-    const Baseline *baseline = report->filter.baseline;
-    return baseline && baseline_has(baseline, report->sources, finding) ? SEVERITY_OFF : severity;
+    return finding_severity(&report->filter, report->sources, finding);
 }
 
 bool report_finding(Report *report, const Finding *finding)

@@ -13,6 +13,7 @@ Report *report_new(WarningFilter filter, TextStyle style, FILE *out);
 void report_free(Report *report);
 
 /* SEVERITY_OFF if an option, a comment or the baseline hides the finding. */
+Severity finding_severity(const WarningFilter *filter, Sources *sources, const Finding *finding);
 Severity report_severity(Report *report, const Finding *finding);
 
 /* Prints the finding; false if it is hidden, or this report has printed it before. */
