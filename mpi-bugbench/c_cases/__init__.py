@@ -1,0 +1,1 @@
+"""Random C without undefined behaviour, for semantics.py."""
