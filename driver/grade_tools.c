@@ -82,6 +82,8 @@ static CompileEnd compile(const void *tools, const CompileJob *job, GString *mes
     if (!process_run(command, (Surroundings){.directory = job->folder, .errors = messages},
                      &outcome, &error))
         g_string_append_printf(messages, "%s\n", error->message);
+    if (outcome.signal == SIGXCPU)
+        return COMPILE_TIMED_OUT;
     if (outcome.status == CLANG_REJECTS)
         return COMPILE_REJECTED;
     return outcome_is_success(outcome) && g_file_test(job->record, G_FILE_TEST_EXISTS)

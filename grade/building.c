@@ -119,6 +119,9 @@ static bool compile_and_plan(Build *build, const Course *course, CompileJob job,
         job.file = sources->pdata[i];
         job.record = record;
         CompileEnd end = course->toolchain->compile(course->toolchain->compiler, &job, messages);
+        if (end == COMPILE_TIMED_OUT)
+            return REFUSE(error, "the compiler took more than %u s on %s",
+                          course->exercise->seconds, job.file);
         if (end == COMPILE_BROKE_DOWN)
             return REFUSE(error, "the compiler crashed on %s, or needed more than %u MB", job.file,
                           course->exercise->megabytes);

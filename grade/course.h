@@ -14,7 +14,7 @@ typedef struct {
     bool is_students;   /* so it is confined to the folder, and cannot tell that it is checked */
 } CompileJob;
 
-typedef enum { COMPILE_DONE, COMPILE_REJECTED, COMPILE_BROKE_DOWN } CompileEnd;
+typedef enum { COMPILE_DONE, COMPILE_REJECTED, COMPILE_TIMED_OUT, COMPILE_BROKE_DOWN } CompileEnd;
 
 /* What the driver knows: how to compile and how to check. */
 typedef struct {

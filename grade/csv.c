@@ -5,10 +5,15 @@
 
 /* A spreadsheet takes a cell that starts with one of these for a formula, also after blanks. Some
  * split cells at semicolons, and see quotes only at the start of one. */
+#define FORMULA "(^|[;\\n])(?=[\\s\"]*[-=+@＝＋－＠])"
+
+/* It would make 7 of the name 007, round a long number, and take 3-4 for a date. */
+#define ALTERED_NUMBER "^(?=(?:0\\d+|\\d{12,}|\\d+(?:[-.,:eE]\\d+)+)$)"
+
 static void append_cell(GString *out, const char *text, char end)
 {
-    g_autoptr(GRegex) formula = g_regex_new("(^|[;\\n])(?=[\\s\"]*[-=+@＝＋－＠])", 0, 0, NULL);
-    g_autofree char *inert = g_regex_replace(formula, text, -1, 0, "\\1'", 0, NULL);
+    g_autoptr(GRegex) misread = g_regex_new(FORMULA "|" ALTERED_NUMBER, 0, 0, NULL);
+    g_autofree char *inert = g_regex_replace(misread, text, -1, 0, "\\1'", 0, NULL);
     g_autoptr(GString) cell = g_string_new(inert);
     const char *quote = strpbrk(inert, ",;\"\n") ? "\"" : "";
     g_string_replace(cell, "\"", "\"\"", 0);

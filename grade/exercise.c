@@ -90,20 +90,33 @@ static void read_rubric(Settings *settings, Exercise *exercise)
     }
 }
 
+/* Undoes what an editor for prose makes of dashes and quotes, where they cannot be meant. */
+static char *read_code(Settings *settings, const char *key, const char *separator)
+{
+    static const char *const spellings[][2] = {{"–", "-"},  {"−", "-"},  {"—", "--"}, {"×", "*"},
+                                               {"“", "\""}, {"”", "\""}, {"‘", "'"},  {"’", "'"}};
+    const char *text = settings_text(settings, key, separator);
+    if (!text)
+        return NULL;
+    GString *code = g_string_new(text);
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        g_string_replace(code, spellings[i][0], spellings[i][1], 0);
+    return g_string_free(code, false);
+}
+
 static Unread read_for_driver(Settings *settings, const char *key, const char *separator)
 {
-    return (Unread){g_strdup(settings_text(settings, key, separator)),
-                    settings_place(settings, key)};
+    return (Unread){read_code(settings, key, separator), settings_place(settings, key)};
 }
 
 static char *read_formula(Settings *settings, const char *key)
 {
-    const char *text = settings_text(settings, key, ", ");
+    char *text = read_code(settings, key, ", ");
     g_autoptr(GError) error = NULL;
     int64_t limit;
     if (text && !formula_limit(text, 1, &limit, &error))
         settings_complain(settings, key, "%s", error->message);
-    return g_strdup(text);
+    return text;
 }
 
 static char *find_file(Settings *settings, const Exercise *exercise, const char *key,

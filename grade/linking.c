@@ -52,12 +52,18 @@ static bool is_strong(const StoredSymbol *symbol)
            STORED_DEFINED;
 }
 
-/* The first name that both the member and a chosen one define; or NULL. */
+static bool is_main(const StoredSymbol *symbol)
+{
+    return is_strong(symbol) && strcmp(symbol->name, "main") == 0;
+}
+
+/* The first name that both the member and a chosen one define; or NULL. Students leave in the main
+ * that they tested with, so the teacher's is no clash: it comes first, and is the one that runs. */
 static const Name *clash_of(const Linker *linker, const Member *member)
 {
     EACH (symbol, member) {
         const Name *name = is_strong(symbol) ? g_tree_lookup(linker->names, symbol->name) : NULL;
-        if (name && name->definer)
+        if (name && name->definer && (member->is_teachers || !is_main(symbol)))
             return name;
     }
     return NULL;
@@ -81,6 +87,8 @@ static void choose(Linker *linker, const Member *member)
     if (clash)
         strings_add(linker->plan->errors, "both %s and %s define '%s'", clash->definer->name,
                     member->name, clash->shown);
+    const Name *entry = g_tree_lookup(linker->names, "main");
+    linker->plan->has_spare_main |= member->has_main && entry && entry->definer;
     if (!member->is_teachers)
         strings_add(linker->plan->records, "%s", member->path);
     EACH (symbol, member) {
@@ -123,16 +131,17 @@ static bool runs_by_itself(const Linker *linker, const Member *member)
     return !member->has_main && !clash_of(linker, member);
 }
 
-/* One that fits comes before one that clashes, and one beside main before one elsewhere. */
+/* One that fits comes before one that clashes, one beside main before one elsewhere, and one
+ * without a main of its own before one with. */
 static const Member *take_next(Linker *linker, const Member *root)
 {
     int best_merit = 0;
     guint best = 0;
     for (guint i = 0; i < linker->waiting->len; i++) {
         const Member *member = linker->waiting->pdata[i];
-        int merit = is_needed(linker, member)
-                        ? 2 + 2 * !clash_of(linker, member) + (root && are_neighbours(root, member))
-                        : runs_by_itself(linker, member);
+        bool is_preferred = root ? are_neighbours(root, member) : !member->has_main;
+        int merit = is_needed(linker, member) ? 2 + 2 * !clash_of(linker, member) + is_preferred
+                                              : runs_by_itself(linker, member);
         best = merit > best_merit ? i : best;
         best_merit = MAX(best_merit, merit);
     }
@@ -184,7 +193,7 @@ static void note_unused(const Linker *linker, const Member *root)
 static LinkPlan *plan_link(const Course *course, const GArray *members, const Member *root)
 {
     LinkPlan *plan = g_new(LinkPlan, 1);
-    *plan = (LinkPlan){.records = strings_new(), strings_new(), strings_new(), strings_new(), NULL};
+    *plan = (LinkPlan){.records = strings_new(), strings_new(), strings_new(), strings_new()};
     g_autoptr(GTree) names = g_tree_new_full((GCompareDataFunc)(void *)strcmp, NULL, NULL, g_free);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     Linker linker = {course, plan, names, waiting};
@@ -232,7 +241,7 @@ static bool read_members(const GPtrArray *paths, const GPtrArray *names, Inputs 
         Member member = {names ? names->pdata[i] : last_name(record->unit.source), paths->pdata[i],
                          record, .is_teachers = !names};
         EACH (symbol, &member)
-            member.has_main |= is_strong(symbol) && strcmp(symbol->name, "main") == 0;
+            member.has_main |= is_main(symbol);
         g_array_append_val(members, member);
     }
     return true;

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *errors;   /* what a linker would say */
     GPtrArray *replaced; /* the library's functions that the submission defines */
     GPtrArray *unused;   /* the sources that it does not need */
+    bool has_spare_main; /* the submission's, in whose place the teacher's runs */
     char *rivalry;       /* says which two sources could have served; or NULL */
 } LinkPlan;
 

@@ -93,16 +93,19 @@ static Standing judge_pattern(const Course *course, const Runs *runs, GString *d
     json_t *model = json_array_get(wanted, 0), *pattern;
     Standing unlike = json_array_size(wanted) == 1 ? STANDING_FAILED : STANDING_UNKNOWN;
     size_t index;
+    /* More rounds of a loop make more messages, but hardly more partners. */
+    bool is_known = !runs->is_partial || course->exercise->pattern == PATTERN_PARTNERS;
     json_array_foreach (runs->patterns, index, pattern) {
         if (has_pattern(wanted, pattern))
             continue;
+        is_known = false;
         if (find_excess(course, pattern, model, true, detail) ||
             (!runs->is_partial && find_excess(course, model, pattern, false, detail)))
             return unlike;
     }
-    g_string_assign(detail, runs->is_partial ? "only a part of a run could be compared"
-                                             : "it communicates as the reference does");
-    return runs->is_partial ? STANDING_UNKNOWN : STANDING_MET;
+    g_string_assign(detail, is_known ? "it communicates as the reference does"
+                                     : "only a part of a run could be compared");
+    return is_known ? STANDING_MET : STANDING_UNKNOWN;
 }
 
 static bool has_count(const GArray *counts, uint32_t size)

@@ -121,6 +121,8 @@ static const char *advice_on(const char *line)
 {
     if (line[strspn(line, " ")] == '\t')
         return "; indent with spaces, not tabs";
+    if (g_str_has_prefix(line, "```"))
+        return "; remove the lines of backquotes";
     return strpbrk(line, "*%@`") || strchr(line, ':') != strrchr(line, ':')
                ? "; a value that starts with * or holds ': ' needs quotes"
                : "; write 'key: value', and indent the keys of a section alike";
@@ -142,15 +144,18 @@ static char *describe_failure(const yaml_parser_t *parser, const char *path, con
 }
 
 /* A stray `---` starts another document, whose keys count like the first one's. */
-static void parse(Settings *settings, const char *text, size_t size)
+static void parse(Settings *settings, const char *saved, size_t size)
 {
+    /* Text that was copied from a web page is indented with no-break spaces. */
+    g_autoptr(GString) text = g_string_new_len(saved, (gssize)size);
+    g_string_replace(text, "\u00a0", " ", 0);
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text, size);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text->str, text->len);
     for (bool has_more = true; has_more && !settings->complaint;) {
         yaml_document_t document;
         if (!yaml_parser_load(&parser, &document)) {
-            settings->complaint = describe_failure(&parser, settings->path, text);
+            settings->complaint = describe_failure(&parser, settings->path, text->str);
             break;
         }
         const yaml_node_t *root = yaml_document_get_root_node(&document);
@@ -252,7 +257,8 @@ static void reject(Settings *settings, const char *key)
         if (own_name(known) - known == name - key && strncmp(known, key, name - key) == 0) {
             if (!strings_contain(siblings, own_name(known)))
                 strings_add(siblings, "%s", own_name(known));
-        } else if (!elsewhere && strcmp(own_name(known), name) == 0) {
+        } else if (strcmp(own_name(known), name) == 0) {
+            /* The last, since a requirement has a deduction of its name, which is read first. */
             elsewhere = known;
         }
     }

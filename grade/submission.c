@@ -33,6 +33,8 @@ static void judge_build(const Build *build, const LinkPlan *plan, Sheet *sheet)
         sheet_judge(sheet, FAULT_OWN_MPI, STANDING_FAILED, "it defines %s itself", replaced);
         sheet_review(sheet, "own-mpi: it defines %s itself", replaced);
     }
+    if (plan->has_spare_main)
+        sheet_remark(sheet, "its main was left out: the exercise provides its own");
     if (plan->rivalry)
         sheet_review(sheet, "%s", plan->rivalry);
     for (guint i = 0; i < plan->unused->len; i++)

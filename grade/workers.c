@@ -11,6 +11,13 @@
 
 enum { LARGEST_WRITTEN_FILE = 256 * MEGABYTE, NANOSECONDS_PER_MICROSECOND = 1000 };
 
+/* CPU time does not depend on what else the machine does. The clock is for what that misses: a job
+ * that waits, or that starts one slow process after another. */
+enum { PATIENCE_FACTOR = 5, PATIENCE_SECONDS = 60 };
+
+/* Clang survives the first SIGXCPU. Another comes each second. */
+enum { GRACE_SECONDS = 5 };
+
 typedef struct {
     pid_t process; /* and its group */
     unsigned job;
@@ -22,13 +29,12 @@ static void limit(int resource, rlim_t most)
     setrlimit(resource, &(struct rlimit){most, most});
 }
 
-/* The limit on CPU time ends a compiler even if we are killed before we can end it. */
 static void become_worker(const WorkLimits *limits)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     limit(RLIMIT_AS, (rlim_t)limits->megabytes * MEGABYTE);
-    limit(RLIMIT_CPU, 2 * (rlim_t)limits->seconds);
+    setrlimit(RLIMIT_CPU, &(struct rlimit){limits->seconds, limits->seconds + GRACE_SECONDS});
     limit(RLIMIT_FSIZE, LARGEST_WRITTEN_FILE);
     limit(RLIMIT_CORE, 0);
     int nothing = open("/dev/null", O_RDWR);
@@ -50,8 +56,8 @@ static bool start(Jobs jobs, unsigned job, const WorkLimits *limits, GArray *wor
         return false;
     /* Here too, so that the group exists whichever of the two runs first. */
     setpgid(process, process);
-    Worker worker = {process, job,
-                     g_get_monotonic_time() + (gint64)limits->seconds * G_USEC_PER_SEC};
+    gint64 patience = (gint64)limits->seconds * PATIENCE_FACTOR + PATIENCE_SECONDS;
+    Worker worker = {process, job, g_get_monotonic_time() + patience * G_USEC_PER_SEC};
     g_array_append_val(workers, worker);
     return true;
 }
@@ -74,11 +80,13 @@ static void collect(Jobs jobs, GArray *workers)
             continue;
         end_group(&worker);
         g_array_remove_index(workers, i);
-        bool is_done = ending.si_code == CLD_EXITED && ending.si_status == 0;
+        bool has_exited = ending.si_code == CLD_EXITED;
+        bool is_done = has_exited && ending.si_status == 0;
+        bool is_late = !ending.si_pid || (!has_exited && ending.si_status == SIGXCPU);
         jobs.finish(jobs.context, worker.job,
-                    !ending.si_pid ? JOB_TIMED_OUT
-                    : is_done      ? JOB_DONE
-                                   : JOB_CRASHED);
+                    is_late   ? JOB_TIMED_OUT
+                    : is_done ? JOB_DONE
+                              : JOB_CRASHED);
     }
 }
 

@@ -7,8 +7,8 @@
 
 typedef struct {
     unsigned parallel;
-    unsigned seconds;   /* for each job */
-    unsigned megabytes; /* for each of its processes */
+    unsigned seconds;   /* of CPU time, for each process of a job; SIGXCPU then ends it */
+    unsigned megabytes; /* for each process too */
     sigset_t awaited;   /* SIGCHLD and the signals that end the program; the caller blocks them */
 } WorkLimits;
 

@@ -1,5 +1,6 @@
-# Each rank holds a piece of a rod, with a ghost cell at either end. In each time step it exchanges
-# the cells at its edges with its neighbours, without blocking, and then smooths its piece.
+# Each rank holds CELLS cells of a rod, with a ghost cell at either end. In each of STEPS time steps
+# it exchanges the cells at its edges with its neighbours, without blocking, and then smooths its
+# piece. CELLS and STEPS are macros that the compiler is given. Use no collective but MPI_Barrier.
 version: 1
 title: Halo exchange
 points: 20

@@ -1,5 +1,5 @@
 # Each rank sends its number to its right neighbour, and prints the one that it gets from the left.
-# The last rank's right neighbour is rank 0.
+# The last rank's right neighbour is rank 0. Use no collective but MPI_Barrier.
 version: 1
 title: Ring
 points: 10

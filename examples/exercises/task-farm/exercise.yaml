@@ -1,5 +1,6 @@
 # Rank 0 hands the tasks 0 to TASKS - 1 to the other ranks, each to whichever is free, adds up their
-# squares as they come back, and then tells everyone to stop.
+# squares as they come back, and then tells everyone to stop. TASKS is a macro that the compiler is
+# given. Use no collective but MPI_Barrier.
 version: 1
 title: Task farm
 points: 20
@@ -11,7 +12,7 @@ calls:
 
 communication:
   every-rank: yes
-  messages: 2 * 4 + 2 * (P - 1) # a task and its result, and for each worker a request and a stop
+  messages: 3 * 4 + 2 * (P - 1) # request, task and result; for each worker a last request and a stop
 
 deductions:
   deadlock: 10
