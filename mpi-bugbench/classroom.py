@@ -157,7 +157,8 @@ def make_class(exercise: Path, folder: Path, count: int, seed: int) -> dict[str,
 def make_classes(folder: Path, count: int, seed: int) -> dict[Path, dict[str, Work]]:
     """Shares the submissions among the exercises, with a folder for each."""
     exercises = sorted(path.parent for path in EXERCISES.glob("*/exercise.yaml"))
-    shares = {exercise: len(range(i, count, len(exercises))) for i, exercise in enumerate(exercises)}
+    shares = {exercise: len(range(i, count, len(exercises)))
+              for i, exercise in enumerate(exercises)}
     return {exercise: make_class(exercise, folder / exercise.name, share, seed)
             for exercise, share in shares.items() if share > 0}
 

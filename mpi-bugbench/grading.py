@@ -98,7 +98,8 @@ def run(arguments: argparse.Namespace, folder: Path) -> int:
     classes = make_classes(folder, arguments.count, arguments.seed)
     grade(folder, classes, environment, "csv")
     wrong = differences(folder, classes)
-    print(*wrong, f"{arguments.count - len(wrong)} of {arguments.count} graded as expected", sep="\n")
+    print(*wrong, f"{arguments.count - len(wrong)} of {arguments.count} graded as expected",
+          sep="\n")
     if arguments.rounds > 0:
         commands = plain_commands(folder, classes, environment)
         compare_times({"plain Clang": lambda: compile_all(folder, commands),
