@@ -1,7 +1,7 @@
 """Writes a program as the C function PROGRAM(argc, argv), and sets the line of each call.
 
-The seed chooses where the variables live, which blocks become helpers, and which calls go through a
-wrapper. None of that changes what the program does."""
+The seed chooses where the variables live, which blocks become helpers, which calls go through a
+wrapper, and whether requests are persistent. None of that changes what the program does."""
 
 import random
 import re
@@ -14,7 +14,7 @@ STATUS_FIELDS = {"source": "status.MPI_SOURCE", "tag": "status.MPI_TAG"}
 SCALARS = [name for name in VARIABLES if name not in (*STATUS_FIELDS, "length", "box")]
 FIELDS = [f"int {', '.join(SCALARS[:9])};", f"int {', '.join(SCALARS[9:])};",
           f"int out, box[{SLOTS}], outbox[{SLOTS}], indices[{SLOTS}], pair[2], all[4], polls;",
-          "float real;", "double sum;", "MPI_Comm comm0, comm1, comm2;",
+          "int each[4];", "float real;", "double sum;", "MPI_Comm comm0, comm1, comm2;",
           f"MPI_Request requests[{SLOTS}];", "MPI_Status status;", "MPI_Message message;"]
 # Each is written with a $ before it, which stands for the way to reach it.
 NAME = re.compile(rf"\b({'|'.join(VARIABLES)})\b")
@@ -22,6 +22,8 @@ COLLECTIVE_ARGUMENTS = {
     "Barrier": "",
     "Allreduce": "&{out}, &{to}, 1, MPI_INT, MPI_SUM, ",
     "Scan": "&{out}, &{to}, 1, MPI_INT, MPI_SUM, ",
+    "Exscan": "&{out}, $pair, 1, MPI_INT, MPI_SUM, ",
+    "Alltoall": "$all, 1, MPI_INT, $each, 1, MPI_INT, ",
     "Reduce": "&{out}, &{to}, 1, MPI_INT, MPI_SUM, {root}, ",
     "Bcast": "&{to}, 1, MPI_INT, {root}, ",
     "Allgather": "&{out}, 1, MPI_INT, $all, 1, MPI_INT, ",
@@ -36,7 +38,10 @@ COMPLETION_ARGUMENTS = {
     "Waitany": "{count}, {first}, &$index, {status}",
     "Testany": "{count}, {first}, &$index, &$flag, {status}",
     "Waitsome": "{count}, {first}, &$index, $indices, MPI_STATUSES_IGNORE",
+    "Testsome": "{count}, {first}, &$index, $indices, MPI_STATUSES_IGNORE",
 }
+PROBE_ARGUMENTS = {"Probe": "", "Iprobe": ", &$flag", "Mprobe": ", &$message",
+                   "Improbe": ", &$flag, &$message"}
 WRAPPERS = {"Send": "MPI_Send(buffer, 1, MPI_INT, peer, tag, comm);",
             "Recv": "MPI_Recv(buffer, 1, MPI_INT, peer, tag, comm, status);"}
 
@@ -76,7 +81,7 @@ def preparation(call: Transfer) -> list[str]:
     return [f"{send_buffer(call)} = {in_c(call.value)};"] if has_value else []
 
 
-def transfer_call(call: Transfer) -> str:
+def transfer_call(call: Transfer, persists: bool) -> str:
     comm = f"$comm{call.comm}"
     if call.function in FLOWS:
         arguments = COLLECTIVE_ARGUMENTS[call.function].format(
@@ -86,13 +91,21 @@ def transfer_call(call: Transfer) -> str:
     elif call.function in ("Recv", *SEND_FORMS):
         arguments = f"{data(call)}, {envelope(call)}, {comm}"
     else:
-        arguments = f"{envelope(call)}, {comm}" + {"Probe": "", "Iprobe": ", &$flag",
-                                                   "Mprobe": ", &$message"}[call.function]
+        arguments = f"{envelope(call)}, {comm}{PROBE_ARGUMENTS[call.function]}"
     if call.slot is not None:
-        return f"MPI_I{call.function.lower()}({arguments}, &$requests[{in_c(call.slot)}]);"
+        request = f"&$requests[{in_c(call.slot)}]"
+        if persists and call.function in ("Recv", *SEND_FORMS):
+            return f"MPI_{call.function}_init({arguments}, {request}); MPI_Start({request});"
+        return f"MPI_I{call.function.lower()}({arguments}, {request});"
     if call.function not in (*SEND_FORMS, *FLOWS):
         arguments += f", {status_of(call)}"
     return f"MPI_{call.function}({arguments});"
+
+
+def release(slot: str) -> list[str]:
+    """Of a persistent request that has finished."""
+    return [f"if ($requests[{slot}] != MPI_REQUEST_NULL)",
+            f"    MPI_Request_free(&$requests[{slot}]);"]
 
 
 def plain(*texts: str) -> list[Line]:
@@ -100,14 +113,16 @@ def plain(*texts: str) -> list[Line]:
 
 
 def braced(head: str, body: list[Line]) -> list[Line]:
-    return [(f"{head} {{", []), *((f"    {text}", calls) for text, calls in body), ("}", [])]
+    return [(f"{head} {{".lstrip(), []), *((f"    {text}", calls) for text, calls in body),
+            ("}", [])]
 
 
 class Writer:
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.random = random.Random(f"style {seed}")
-        self.home = self.random.choice(["locals", "struct", "global"])
+        self.home = self.random.choice(["locals", "struct", "heap", "global"])
+        self.persists = self.random.random() < 0.15
         self.wraps = self.random.random() < 0.3
         self.wrapped: dict[str, list[Statement]] = {name: [] for name in WRAPPERS}
         self.helpers: list[list[Line]] = []
@@ -118,7 +133,8 @@ class Writer:
             return plain(*preparation(call),
                          f"{call.function.lower()}_{self.seed}({data(call).split(',')[0]}, "
                          f"{envelope(call)}, $comm{call.comm}, {status_of(call)});")
-        return [*plain(*preparation(call)), (transfer_call(call), [call])]
+        freeing = release(in_c(call.slot)) if self.persists and call.slot is not None else []
+        return [*plain(*freeing, *preparation(call)), (transfer_call(call, self.persists), [call])]
 
     def split(self, at: Split) -> list[Line]:
         how = (f"dup($comm{at.parent}" if at.colour is None
@@ -164,9 +180,11 @@ class Writer:
         if self.home == "locals" or len(lines) < 2 or self.random.random() > 0.3:
             return lines
         name = f"part_{self.seed}_{len(self.helpers)}"
-        parameter, argument = ((f"struct state_{self.seed} *s", "s") if self.home == "struct"
+        parameter, argument = ((f"struct state_{self.seed} *s", "s") if self.home != "global"
                                else ("void", ""))
         self.helpers.append(braced(f"static void {name}({parameter})", lines))
+        if self.random.random() < 0.2:
+            return braced("", plain(f"void (*next)({parameter}) = {name};", f"next({argument});"))
         return plain(f"{name}({argument});")
 
     def entry(self, program: Program) -> list[Line]:
@@ -180,6 +198,8 @@ class Writer:
         if attaches:
             lines += plain("static char room[8192];", "MPI_Buffer_attach(room, sizeof room);")
         lines += self.block(program.body)
+        if self.persists:
+            lines += braced(f"for (int n = 0; n < {SLOTS}; n++)", plain(*release("n")))
         if attaches:
             lines += plain("void *attached;", "MPI_Buffer_detach(&attached, &$count);")
         return lines + plain(*(f"MPI_Comm_free(&$comm{at.new});" for at in everything
@@ -195,6 +215,9 @@ class Writer:
         else:
             lines += plain(f"{state} {{", *(f"    {field}" for field in FIELDS), "};")
             start = [f"{state} state = {{0}}, *s = &state;"]
+        if self.home == "heap":
+            start = [f"{state} *s = calloc(1, sizeof *s);"]
+            entry += plain("free(s);")
         if self.home == "global":
             lines += plain(f"static {state} g{self.seed};")
             start = [f"g{self.seed} = ({state}){{0}};"]
@@ -214,7 +237,7 @@ def write(program: Program) -> str:
         for call in calls:
             assert isinstance(call, (Transfer, Sendrecv, Complete, Split))
             call.line = number
-    way = {"locals": "", "struct": "s->", "global": f"g{program.seed}."}[writer.home]
+    way = {"locals": "", "global": f"g{program.seed}."}.get(writer.home, "s->")
     return "".join(text.replace("$", way) + "\n" for text, _ in lines)
 
 

@@ -19,9 +19,11 @@ VARIABLES = ("source", "tag", "length", "flag", "index", "input",
 ANY_SOURCE, ANY_TAG, PROC_NULL = "MPI_ANY_SOURCE", "MPI_ANY_TAG", "MPI_PROC_NULL"
 
 SEND_FORMS = {"Send": "plain", "Ssend": "synchronous", "Bsend": "buffered", "Rsend": "ready"}
+PROBES = ("Probe", "Iprobe", "Mprobe", "Improbe")
+CLAIMING = ("Mprobe", "Improbe", "Mrecv")  # these use a message handle
 FLOWS = {"Barrier": "from-all", "Allreduce": "from-all", "Allgather": "from-all",
          "Bcast": "from-root", "Scatter": "from-root", "Reduce": "to-root", "Gather": "to-root",
-         "Scan": "from-lower"}
+         "Scan": "from-lower", "Exscan": "from-lower", "Alltoall": "from-all"}
 # What a message holds: a count, and whether of floats. Only a single int has a value that matters.
 SHAPES = {"int": (1, False), "empty": (0, False), "pair": (2, False), "float": (1, True)}
 
@@ -87,7 +89,7 @@ class Sendrecv:
 
 @dataclass
 class Complete:
-    """A wait or test. Those for any request set `index`, and Waitsome sets it to their number."""
+    """A wait or test. Those for any request set `index`, and those for some, to their number."""
 
     function: str
     slot: str

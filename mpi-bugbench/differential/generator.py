@@ -3,8 +3,8 @@
 import copy
 import random
 
-from differential.description import (ANY_SOURCE, ANY_TAG, FLOWS, SEND_FORMS, SHAPES, For, If,
-                                      Program, Sendrecv, Split, Statement, Transfer, blocks)
+from differential.description import (ANY_SOURCE, ANY_TAG, CLAIMING, FLOWS, SEND_FORMS, SHAPES, For,
+                                      If, Program, Sendrecv, Split, Statement, Transfer, blocks)
 from differential.idioms import Idioms
 from differential.scripts import Habits, Team, conversation
 
@@ -52,7 +52,7 @@ def slip(dice: random.Random, body: list[Statement], comms: int) -> None:
     places = [(block, k) for block in blocks(body) for k, at in enumerate(block)
               if isinstance(at, (Transfer, Sendrecv, For))
               # Using a message handle wrongly is not what these programs are about.
-              and not (isinstance(at, Transfer) and at.function in ("Mprobe", "Mrecv"))]
+              and not (isinstance(at, Transfer) and at.function in CLAIMING)]
     if not places:
         return
     block, k = dice.choice(places)

@@ -1,4 +1,4 @@
-"""Asks the oracle and the checker about a batch of programs, and compares their answers.
+"""Asks the oracle, the checker and its proof about a batch of programs, and compares their answers.
 
 Starting Clang costs more than checking a program, so a batch is one object. The checker gets it
 together with a `main` that calls one of its programs."""
@@ -67,7 +67,7 @@ class Case:
 class Answer:
     verdict: str  # its first word
     claims: list[Claim]
-    output: str
+    options: tuple[str, ...]  # that gave it
 
 
 def run(command: list[str | Path], folder: Path, text: str = "",
@@ -139,7 +139,7 @@ class Batch:
         output = run([self.programs / "spmd", "check", "-fno-caret-diagnostics", *options,
                       f"--spmd-np={self.cases[place].program.size}", *self.objects(place)],
                      self.folder, statuses=(0, 1))
-        return Answer(output.splitlines()[-1].split()[1], claims_in(output), output)
+        return Answer(output.splitlines()[-1].split()[1], claims_in(output), options)
 
     def is_proved(self, place: int) -> bool:
         """Whether the proof for all P, on its own, vouches for the case's count."""

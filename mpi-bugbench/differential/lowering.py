@@ -3,14 +3,16 @@
 import ast
 from functools import lru_cache
 
-from differential.description import (ANY_SOURCE, ANY_TAG, FLOWS, INPUTS, PROC_NULL, SEND_FORMS,
-                                      SHAPES, SLOTS, VARIABLES, Assign, Complete, For, GetCount,
-                                      If, Program, Sendrecv, Split, Statement, Transfer, While)
+from differential.description import (ANY_SOURCE, ANY_TAG, CLAIMING, FLOWS, INPUTS, PROBES,
+                                      PROC_NULL, SEND_FORMS, SHAPES, SLOTS, VARIABLES, Assign,
+                                      Complete, For, GetCount, If, Program, Sendrecv, Split,
+                                      Statement, Transfer, While)
 
 CONSTANTS = {ANY_SOURCE: -1, ANY_TAG: -1, PROC_NULL: -2}
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.BitXor: "^",
          ast.Lt: "<", ast.Gt: ">", ast.Eq: "=", ast.NotEq: "!"}
-COMPLETION_FORMS = {"Waitany": "one-of", "Testany": "one-of", "Waitsome": "some-of"}
+COMPLETION_FORMS = {"Waitany": "one-of", "Testany": "one-of", "Waitsome": "some-of",
+                    "Testsome": "some-of"}
 HIDDEN_SLOT = str(SLOTS)  # this and the next hold the requests of blocking calls
 
 
@@ -69,14 +71,14 @@ class Lowering:
         if call.function in SEND_FORMS:
             self.emit("send", SEND_FORMS[call.function], line, "0", value=call.value, **envelope)
         else:
-            self.emit("receive", "claiming" if call.function == "Mrecv" else "plain", line, target,
-                      **envelope)
+            self.emit("receive", "claiming" if call.function in CLAIMING else "plain", line,
+                      target, **envelope)
 
     def transfer(self, call: Transfer) -> None:
-        if call.function in ("Probe", "Iprobe", "Mprobe"):
-            self.emit("probe", "claiming" if call.function == "Mprobe" else "plain", call.line,
+        if call.function in PROBES:
+            self.emit("probe", "claiming" if call.function in CLAIMING else "plain", call.line,
                       comm=call.comm, peer=call.peer, tag=call.tag,
-                      polls=int(call.function == "Iprobe"), has_status=int(call.has_status))
+                      polls=int(call.function.startswith("I")), has_status=int(call.has_status))
         elif call.slot is None:
             self.start(call, call.line, HIDDEN_SLOT)
             self.statement(Complete("Wait", HIDDEN_SLOT, "1", call.has_status, call.line))

@@ -6,10 +6,14 @@ from __future__ import annotations
 import random
 from dataclasses import dataclass
 
-from differential.description import (ANY_SOURCE, ANY_TAG, FLOWS, SLOTS, Assign, Complete, For,
-                                      GetCount, If, Sendrecv, Statement, Transfer, While, Work)
+from differential.description import (ANY_SOURCE, ANY_TAG, CLAIMING, FLOWS, SLOTS, Assign, Complete,
+                                      For, GetCount, If, Sendrecv, Statement, Transfer, While, Work)
 
 DEEPEST = 2
+
+
+def until_all_counted(call: Complete) -> list[Statement]:
+    return [Assign("k", "0"), While(f"k < {call.count}", [call, Assign("k", "k + index")])]
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,12 @@ class Habits:
         if self.chance(self.polling):
             ways = [self.until_flag(Complete("Testall", slot, number)),
                     [at for k in order for at in self.until_flag(Complete("Test", k))],
-                    [For("k", number, self.until_flag(Complete("Testany", slot, number)))]]
+                    [For("k", number, self.until_flag(Complete("Testany", slot, number)))],
+                    until_all_counted(Complete("Testsome", slot, number))]
         else:
             ways = [[Complete("Waitall", slot, number)], [Complete("Wait", k) for k in order],
                     [For("k", number, [Complete("Waitany", slot, number)])],
-                    [Assign("k", "0"), While(f"k < {count}", [Complete("Waitsome", slot, number),
-                                                              Assign("k", "k + index")])]]
+                    until_all_counted(Complete("Waitsome", slot, number))]
         return self.dice.choice(ways)
 
     def receive(self, call: Transfer) -> list[Statement]:
@@ -68,12 +72,12 @@ class Habits:
         probe = Transfer(self.dice.choice(["Probe", "Mprobe"]), call.comm, call.peer, call.tag,
                          has_status=True)
         if self.chance(self.polling):
-            probe.function = "Iprobe"
-        if probe.function == "Mprobe":
+            probe.function = f"I{probe.function.lower()}"
+        if probe.function in CLAIMING:
             call.function, call.peer, call.tag = "Mrecv", "0", "0"
         else:
             call.peer, call.tag = "source", "tag"
-        return [*(self.until_flag(probe) if probe.function == "Iprobe" else [probe]), call]
+        return [*(self.until_flag(probe) if probe.function.startswith("I") else [probe]), call]
 
 
 class Script:
@@ -194,7 +198,7 @@ class Script:
     def collective(self) -> None:
         team, (root,) = self.cast(1)
         function = self.dice.choice(list(FLOWS))
-        is_nonblocking = (function in ("Barrier", "Bcast", "Reduce", "Allreduce")
+        is_nonblocking = (function in ("Barrier", "Bcast", "Reduce", "Allreduce", "Scan")
                           and self.habits.chance(self.habits.nonblocking))
         for rank in team.members:
             self.bodies[rank].append(Transfer(function, team.comm, team.number(root), value="rank0",

@@ -405,7 +405,7 @@ static void write_status(Search *search, Rank *rank, int source, int tag, int le
 
 static void write_flag(Search *search, Rank *rank, bool flag)
 {
-    if (argument(search, rank, ARG_POLLS))
+    if (argument(search, rank, ARG_POLLS) && rank_instruction(search, rank)->form != SOME_OF)
         rank->variables[FLAG] = flag;
 }
 
@@ -417,8 +417,9 @@ static void fail_poll(Search *search, State next, int index)
         return;
     write_flag(search, rank, false);
     write_status(search, rank, UNDEFINED, UNDEFINED, UNDEFINED);
-    if (rank_instruction(search, rank)->form == ONE_OF)
-        rank->variables[INDEX] = UNDEFINED;
+    Form form = rank_instruction(search, rank)->form;
+    if (form == ONE_OF || form == SOME_OF)
+        rank->variables[INDEX] = form == ONE_OF ? UNDEFINED : 0;
     return_from_call(search, &next, index, STEP_IDLE);
 }
 
