@@ -28,6 +28,8 @@ GROUPS = {"needs-buffer": {"unsafe-send"}, "needs-early-leave": {"deadlock"},
           "early-ready-send": {"unsafe-send"}, "hang": {"deadlock"},
           "unmatched": {"unmatched-message"}, "truncation": {"truncation"},
           "wrong-type": {"type-mismatch"}, "mismatch": {"collective-mismatch"}}
+# Asking the proof about these would only cost time.
+OUTSIDE_THE_PROOF = re.compile(r"MPI_(Test|Waitany|Waitsome|I?[BbRr]send|Iprobe|Mrecv|Start)")
 # These do not show on a library that buffers enough.
 MILD_FAULTS = {"needs-buffer", "needs-early-leave", "early-ready-send"}
 
@@ -143,6 +145,8 @@ class Batch:
 
     def is_proved(self, place: int) -> bool:
         """Whether the proof for all P, on its own, vouches for the case's count."""
+        if OUTSIDE_THE_PROOF.search(self.cases[place].source):
+            return False
         build = self.programs.parent
         counts = run([build / "testsuite/bin/spmd_prover", build / "lib/spmdclang/models.spmd",
                       *self.objects(place)], self.folder)

@@ -107,7 +107,7 @@ int main(int argc, char **argv)
         return 2;
     }
     uint32_t limit = number_in(argv[1]);
-    g_autofree State *states = g_new(State, limit);
+    g_autofree StoredState *states = g_new(StoredState, limit);
     g_autoptr(GArray) code = g_array_new(false, false, sizeof(Instruction));
     g_array_set_clear_func(code, instruction_clear);
     for (Program program = {.code = code}; read_program(&program);) {

@@ -100,6 +100,11 @@ typedef struct {
     Rank ranks[MAX_RANKS];
 } State;
 
+/* Equal ranks are stored once. */
+typedef struct {
+    const Rank *ranks[MAX_RANKS];
+} StoredState;
+
 typedef enum {
     HANG,
     NEEDS_BUFFER,
@@ -126,14 +131,13 @@ typedef struct {
     bool is_reached[MAX_LINES];
     bool can_succeed;
     uint32_t current, state_count, state_limit;
-    State *states;
-    GHashTable *known;
+    StoredState *states;
+    GHashTable *known, *known_ranks;
     GArray *edges;
 } Search;
 
 State state_initial(Search *search, int input);
 void state_expand(Search *search, const State *state);
-bool state_is_final(const Search *search, const State *state);
 bool operation_may_be_favoured(const State *state, int rank, const Operation *operation);
 bool operation_is_abandoned(const Search *search, const State *state, int rank,
                             const Operation *operation);

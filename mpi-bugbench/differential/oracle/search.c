@@ -8,32 +8,80 @@ typedef struct {
     StepKind kind;
 } Edge;
 
-static guint state_hash(const void *state)
+static guint hash_words(const void *bytes, size_t size)
 {
-    uint64_t words[sizeof(State) / sizeof(uint64_t)], hash = 0;
-    memcpy(words, state, sizeof words);
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        hash = (hash << 7 | hash >> 57) + words[i] * 0x9e3779b97f4a7c15;
+    uint64_t hash = 0;
+    for (size_t offset = 0; offset + sizeof hash <= size; offset += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, (const char *)bytes + offset, sizeof word);
+        hash = (hash << 7 | hash >> 57) + word * 0x9e3779b97f4a7c15;
+    }
     return hash ^ hash >> 32;
 }
 
-static gboolean states_equal(const void *a, const void *b)
+static guint rank_hash(const void *rank)
 {
-    return memcmp(a, b, sizeof(State)) == 0;
+    return hash_words(rank, sizeof(Rank));
+}
+
+static gboolean ranks_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Rank)) == 0;
+}
+
+static guint stored_hash(const void *state)
+{
+    return hash_words(state, sizeof(StoredState));
+}
+
+static gboolean stored_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(StoredState)) == 0;
+}
+
+static const Rank *shared_copy(Search *search, const Rank *rank)
+{
+    Rank *copy = g_hash_table_lookup(search->known_ranks, rank);
+    if (!copy)
+        g_hash_table_add(search->known_ranks, copy = g_memdup2(rank, sizeof *rank));
+    return copy;
+}
+
+static State state_at(const Search *search, uint32_t number)
+{
+    State state;
+    for (int i = 0; i < MAX_RANKS; i++)
+        state.ranks[i] = *search->states[number].ranks[i];
+    return state;
 }
 
 static uint32_t number_of(Search *search, const State *state)
 {
-    const State *known = g_hash_table_lookup(search->known, state);
+    StoredState stored;
+    for (int i = 0; i < MAX_RANKS; i++) {
+        const Rank *before = search->state_count ? search->states[search->current].ranks[i] : NULL;
+        stored.ranks[i] = before && ranks_equal(before, &state->ranks[i])
+                              ? before
+                              : shared_copy(search, &state->ranks[i]);
+    }
+    const StoredState *known = g_hash_table_lookup(search->known, &stored);
     if (known)
         return known - search->states;
     if (search->state_count == search->state_limit) {
         search->refusal = "too many states";
         return 0;
     }
-    search->states[search->state_count] = *state;
+    search->states[search->state_count] = stored;
     g_hash_table_add(search->known, &search->states[search->state_count]);
     return search->state_count++;
+}
+
+static bool is_final(const Search *search, uint32_t number)
+{
+    for (int i = 0; i < search->program->size; i++)
+        if (rank_instruction(search, search->states[number].ranks[i])->action != END)
+            return false;
+    return true;
 }
 
 void search_add_step(Search *search, const State *next, StepKind kind)
@@ -48,7 +96,7 @@ static bool *states_that_reach(const Search *search, unsigned ways, unsigned goa
 {
     bool *reaches = g_new(bool, search->state_count);
     for (uint32_t i = 0; i < search->state_count; i++)
-        reaches[i] = state_is_final(search, &search->states[i]);
+        reaches[i] = is_final(search, i);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (guint i = search->edges->len; i-- > 0;) {
@@ -62,9 +110,11 @@ static bool *states_that_reach(const Search *search, unsigned ways, unsigned goa
 }
 
 /* Notes the faults of a state in which no rank can get on, unless the library does it a favour. */
-static void judge_standstill(Search *search, const State *state, bool is_helpless)
+static void judge_standstill(Search *search, uint32_t number, bool is_helpless)
 {
-    bool is_final = state_is_final(search, state), is_clean = is_final;
+    State whole = state_at(search, number);
+    const State *state = &whole;
+    bool is_end = is_final(search, number), is_clean = is_end;
     for (int index = 0; index < search->program->size; index++) {
         const Rank *rank = &state->ranks[index];
         const Instruction *at = rank_instruction(search, rank);
@@ -74,7 +124,7 @@ static void judge_standstill(Search *search, const State *state, bool is_helples
         for (int i = 0; i < rank->pending_count; i++) {
             const Operation *operation = &rank->pending[i];
             bool is_send = operation->action == SEND;
-            if (is_final && is_send)
+            if (is_end && is_send)
                 search->faults[UNMATCHED][operation->line] = true;
             if (operation_is_abandoned(search, state, index, operation))
                 search->faults[MISMATCH][operation->line] = true;
@@ -93,8 +143,8 @@ static void judge(Search *search)
     g_autofree bool *may_end = states_that_reach(search, ~0U, fatal);
     bool hangs = false, is_endless = false;
     for (uint32_t i = 0; i < search->state_count; i++) {
-        if (!gets_on[i] || state_is_final(search, &search->states[i]))
-            judge_standstill(search, &search->states[i], !may_get_on[i]);
+        if (!gets_on[i] || is_final(search, i))
+            judge_standstill(search, i, !may_get_on[i]);
         hangs |= !may_get_on[i];
         is_endless |= !may_end[i];
     }
@@ -104,14 +154,18 @@ static void judge(Search *search)
 
 void search_run(Search *search)
 {
-    g_autoptr(GHashTable) known = search->known = g_hash_table_new(state_hash, states_equal);
+    g_autoptr(GHashTable) known = search->known = g_hash_table_new(stored_hash, stored_equal);
+    g_autoptr(GHashTable) known_ranks = search->known_ranks =
+        g_hash_table_new_full(rank_hash, ranks_equal, g_free, NULL);
     g_autoptr(GArray) edges = search->edges = g_array_new(false, false, sizeof(Edge));
     for (int input = 0; input < search->program->inputs; input++) {
         State initial = state_initial(search, input);
         number_of(search, &initial);
     }
-    for (; search->current < search->state_count && !search->refusal; search->current++)
-        state_expand(search, &search->states[search->current]);
+    for (; search->current < search->state_count && !search->refusal; search->current++) {
+        State state = state_at(search, search->current);
+        state_expand(search, &state);
+    }
     if (!search->refusal)
         judge(search);
 }

@@ -116,14 +116,6 @@ static bool has_ended(const Search *search, const Rank *rank)
     return rank_instruction(search, rank)->action == END;
 }
 
-bool state_is_final(const Search *search, const State *state)
-{
-    for (int rank = 0; rank < search->program->size; rank++)
-        if (!has_ended(search, &state->ranks[rank]))
-            return false;
-    return true;
-}
-
 static int size_of(const Rank *rank, int comm)
 {
     return rank->variables[FIRST_RANK + 2 * comm + 1];
