@@ -36,8 +36,8 @@ if(BUILD_TESTING)
     pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 endif()
 
-foreach(folder support trace finding skeleton frontend contracts analysis machine petri checks models
-               report grade lsp driver)
+foreach(folder support trace finding skeleton frontend contracts runtime analysis machine petri checks
+               models report grade lsp driver)
     add_subdirectory(${folder})
 endforeach()
 include(cmake/Package.cmake)

@@ -3,8 +3,10 @@ string(REGEX REPLACE "([\\\"])" "\\\\\\1" cxx_show "${SPMD_MPI_CXX_SHOW}")
 configure_file(config.h.in config.h @ONLY)
 configure_file(unchecked/mpi.h ${SPMD_LIBRARY_DIR}/unchecked/mpi.h COPYONLY)
 # The wrappers search a folder of their own: the prefix's include/ could hide the user's headers.
-configure_file(${PROJECT_SOURCE_DIR}/include/spmd/contract.h
-               ${SPMD_LIBRARY_DIR}/include/spmd/contract.h COPYONLY)
+foreach(header contract.h trace.h)
+    configure_file(${PROJECT_SOURCE_DIR}/include/spmd/${header}
+                   ${SPMD_LIBRARY_DIR}/include/spmd/${header} COPYONLY)
+endforeach()
 
 # What the wrappers need. It loads nothing but GLib, since they start once per compile.
 add_library(spmd_driver STATIC
@@ -64,6 +66,12 @@ add_executable(spmd-tools
     net_unfolding.c
     spmd_tools.c)
 target_link_libraries(spmd-tools PRIVATE spmd_commands spmd_export spmd_grade)
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
+target_sources(spmd-tools PRIVATE
+    command_run.c run_account.c run_job.c run_places.c run_replay.c run_request.c
+    run_skeleton_places.c run_watch.c)
+target_link_libraries(spmd-tools PRIVATE PkgConfig::LIBDW)
+add_dependencies(spmd-tools spmd_runtime spmd_rank)
 
 # ccache tells compilers apart by the wrapper's time stamp, so a new plugin or checker must renew it.
 foreach(wrapper spmdclang spmdclangxx)
@@ -90,5 +98,5 @@ add_dependencies(spmdclang spmd_share)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/spmdclang)
 install(TARGETS spmdclang spmdclangxx spmd spmd-tools RUNTIME DESTINATION bin)
-install(DIRECTORY ${SPMD_LIBRARY_DIR} DESTINATION lib)
+install(DIRECTORY ${SPMD_LIBRARY_DIR} DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/spmd DESTINATION include)

@@ -10,6 +10,7 @@ int command_explain(char **arguments);
 int command_grade(char **arguments);
 int command_lsp(char **arguments);
 int command_net(char **arguments);
+int command_run(char **arguments);
 int command_step(char **arguments);
 
 /* The status to exit with, once standard output is written. */

@@ -8,6 +8,7 @@
 #define INSTALLED_TOOLS "bin/spmd-tools"
 #define INSTALLED_PLUGIN "lib/spmdclang/plugin.so"
 #define INSTALLED_MODELS "lib/spmdclang/models.spmd"
+#define INSTALLED_RANK_STARTER "lib/spmdclang/rank"
 #define INSTALLED_HEADERS "lib/spmdclang/include"
 #define INSTALLED_UNCHECKED_HEADERS "lib/spmdclang/unchecked"
 

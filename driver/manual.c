@@ -91,11 +91,25 @@ static const ManualCommand net = {
 
 static const ManualCommand run = {
     .name = "run",
-    .usage = "-n N [--replay] PROGRAM [ARG...]",
+    .usage = "-n N [--replay] [OPTION...] PROGRAM [ARG...]",
     .summary = "runs a program on the real MPI, and draws what happened",
+    .details = "The program needs no rebuild. A job that hangs is ended, and the account says who "
+               "waits for whom.",
     .operand = OPERAND_PROGRAM,
-    .options = {{"Options", ITEMS({"-n N", "the number of processes"},
-                                  {"--replay", "follow the witness of a finding"})}},
+    .options = {{"Options",
+                 ITEMS({"-n N", "the number of processes; a replay can take it from the witness"},
+                       {"--replay", "make the MPI follow the witness of a finding"},
+                       {"--finding=N", "replay that finding, by its number or its group"},
+                       {"--spmd-html=FILE", "the page; by default PROGRAM.run.html"},
+                       {"--timeout=SECONDS", "end the job after that long"},
+                       {"--keep=DIR", "keep the trace there"},
+                       {"--open=DIR", "draw a kept trace, and run nothing"},
+                       {"--trace-limit=MB", "the most that a rank's trace takes; by default 32"},
+                       {"--mpiexec-flags='...'", "more options for mpiexec"},
+                       {"--mpiexec='...'", "another launcher, with its options"})},
+                CHECKING_OPTIONS},
+    .exit_status = "1 if the job hangs or fails or a fault is reproduced, 2 if it could not do its "
+                   "job, else 0",
     .page = "running.md",
 };
 

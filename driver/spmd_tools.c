@@ -12,6 +12,7 @@ static const struct {
 } tools[] = {
     {"grade", command_grade},
     {"net", command_net},
+    {"run", command_run},
 };
 
 int main(int argc, char **argv)

@@ -65,6 +65,11 @@ static void describe_function(UnitWriter *unit, UnitSymbol *symbol, unsigned *hi
         return;
     if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, unit->noreturn_kind))
         symbol->flags |= STORED_NO_RETURN;
+    static const char unoptimised[] = "optnone";
+    if (LLVMGetEnumAttributeAtIndex(
+            function, LLVMAttributeFunctionIndex,
+            LLVMGetEnumAttributeKindForName(unoptimised, sizeof unoptimised - 1)))
+        symbol->flags |= STORED_UNOPTIMISED;
     if (facts_is_deleting_destructor(unit->facts, function))
         symbol->flags |= STORED_AUXILIARY;
     place_parameters(unit, symbol);

@@ -39,6 +39,7 @@ enum {
     STORED_CALLS_INDIRECTLY = 1 << 14,
     STORED_SHIFTED = 1 << 15,   /* its parameters are not where the source has them */
     STORED_AUXILIARY = 1 << 16, /* made for a function of the source, but not that function */
+    STORED_UNOPTIMISED = 1 << 17,
 };
 
 /* Stored code has no phis. It reads and writes variables instead, which loading removes. */

@@ -1,5 +1,6 @@
 /* The program as its users see it: gathers records, has them linked, and decodes on demand. */
 #include "skeleton/annotation_list.h"
+#include "skeleton/optimisation.h"
 
 typedef struct {
     uint32_t count;
@@ -190,6 +191,11 @@ uint32_t program_symbol_count(const Program *program)
 const Symbol *program_symbol(const Program *program, SymbolId symbol)
 {
     return &program->linked.symbols[symbol].symbol;
+}
+
+bool program_is_unoptimised(const Program *program, SymbolId symbol)
+{
+    return program->linked.symbols[symbol].stored->flags & STORED_UNOPTIMISED;
 }
 
 SymbolId program_find(const Program *program, const char *name)

@@ -7,7 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LAYERS = [["driver"], ["grade", "lsp"], ["report"], ["checks"], ["petri"], ["machine"],
           ["analysis"], ["contracts"], ["skeleton"], ["finding"], ["trace"], ["support"]]
-BESIDE = {"frontend": {"skeleton", "support"}, "runtime": {"trace", "support"}}
+BESIDE = {"frontend": {"skeleton", "support"},
+          "runtime": {"contracts", "include", "trace", "support"}}
 
 
 def sources(folder):
