@@ -40,12 +40,13 @@ static bool is_first(Gathering *gathering, char *key)
     return g_hash_table_add(gathering->seen, key);
 }
 
-static char *without_carriage_returns(const char *contents, Arena *arena)
+/* As in a source file, a carriage return alone ends a line too. */
+static char *with_plain_line_ends(const char *contents, Arena *arena)
 {
     char *text = arena_alloc(arena, strlen(contents) + 1);
     for (char *out = text; *contents; contents++)
         if (contents[0] != '\r' || contents[1] != '\n')
-            *out++ = *contents;
+            *out++ = (char)(*contents == '\r' ? '\n' : *contents);
     return text;
 }
 
@@ -56,7 +57,7 @@ static void add_side_file(Gathering *gathering, SideFile side_file)
         return;
     uint32_t mark_length =
         g_str_has_prefix(side_file.contents, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    const char *text = without_carriage_returns(side_file.contents + mark_length, gathering->arena);
+    const char *text = with_plain_line_ends(side_file.contents + mark_length, gathering->arena);
     if (!is_first(gathering, g_strconcat("contents ", text, NULL)))
         return;
     uint32_t line_count = 1;

@@ -87,7 +87,8 @@ class Malformed(LampTest):
     def test_line_ends_and_a_byte_order_mark_change_nothing(self) -> None:
         text = "# Lamps\nlamp_light: CONTRACT {\n  PRE { cal!(lamp_connect) } }\n"
         outputs = set()
-        for contents in (text, "\ufeff" + text.replace("\n", "\r\n")):
+        for contents in (text, "\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\r"),
+                         text.replace("Lamps", "R\xe8gles").encode("latin-1")):
             self.write("règles du jeu", contents)
             for command in ("spmdclang -c", "spmd check"):
                 outputs.add(self.warns(f"{command} '--spmd-contracts=règles du jeu' lamp.c",
