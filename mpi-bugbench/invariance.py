@@ -25,6 +25,7 @@ STEPS = "--spmd-steps=20000000"
 # How test programs and generated pairs say what they are checked with.
 SETTINGS = {"options": "{}", "processes": "--spmd-np={}", "arguments": "--spmd-args='{}'"}
 WARNING = re.compile(r"^.*:(\d+):\d+: warning: (with \d+ process)?.*\[-Wspmd-(.*)\]$", re.MULTILINE)
+OWN_DECLARATION = re.compile(r"^\w+ \*?(MPI|shmem)_\w+\(.*\);", re.MULTILINE)
 # C converts what these return to any pointer; C++ does not.
 CXX_PROLOGUE = """#include <stdlib.h>
 struct AnyPointer { void *p; template <class T> operator T *() const { return (T *)p; } };
@@ -84,7 +85,8 @@ class Checker:
         return replace(program, texts=tuple(rewrites.split(text, 2)))
 
     def as_cxx(self, program: Program) -> Program | None:
-        if program.ending != ".c":
+        # In C++, a function that the program declares itself is not the library's.
+        if program.ending != ".c" or OWN_DECLARATION.search("".join(program.texts)):
             return None
         return replace(program, ending=".cpp", texts=tuple(
             CXX_PROLOGUE * ("<stdlib.h>" in text) + text for text in program.texts))

@@ -62,7 +62,8 @@ def renamed(text: str, taken: set[str]) -> str:
     code = re.sub(r"#\s*include.*", lambda found: blank(found[0]), code_of(text))
     # The words of a directive are not names, unless the code has them too.
     names = sorted(name for name in set(NAME.findall(DIRECTIVE.sub("", code)))
-                   if name[:1].islower() and name not in taken | KEYWORDS)
+                   if name[:1].islower() and name not in taken | KEYWORDS
+                   and not name.startswith("shmem_"))
     others = dict(zip(names, random.Random(text).sample(names, len(names))))
     for found in reversed(list(NAME.finditer(code))):
         if found[1] in others:
@@ -116,7 +117,8 @@ def split(text: str, count: int) -> list[str]:
         linkage = re.match(r"(static\s+)?(inline\s+)?", code[start:end])
         assert linkage
         for number, file in enumerate(files):
-            storage = ""
+            # In C++, a constant would stay in its file.
+            storage = "extern " * bool(not body and re.search(r"\bconst\b.*=", code[start:end]))
             if number != turn % count and body:
                 file = f"{file[:body]};{blank(file[body:end])}{file[end:]}"
             elif number != turn % count:

@@ -23,6 +23,7 @@ PRELUDE = Path(__file__).resolve().parent / "c_cases/prelude.h"
 # A loop's fuel is a share of the steps per process, so with many processes, of which one works, all
 # long loops of a program can run out of it.
 OPTIONS = ("--spmd-np=64", "--spmd-steps=10000000", "-fno-caret-diagnostics")
+WARNING = r":(\d+):\d+: warning: (.*)"
 OUTCOMES = ("right", "unknown", "wrong")
 
 
@@ -35,6 +36,7 @@ class Look:
     text: str
     expected: int = 0
     outcome: str = "unknown"
+    is_known_statically: bool = False
 
 
 class Program:
@@ -103,11 +105,23 @@ def judge_verdicts(arguments: argparse.Namespace, program: Program, source: Path
     return faults
 
 
+def judge_analyses(arguments: argparse.Namespace, program: Program, source: Path) -> list[str]:
+    """The static analyses compute values of their own, and alone judge a file without main."""
+    faults = []
+    output = check(arguments, program, program.looks, source, "-DLIBRARY")
+    for line, message in re.findall(WARNING, output):
+        if int(line) in program.looks and "negative count -1 " in message:
+            program.looks[int(line)].is_known_statically = True
+        else:
+            faults.append(f"without main, line {line}: {message}")
+    return faults
+
+
 def judge(arguments: argparse.Namespace, program: Program, source: Path) -> list[str]:
     run_natively(arguments, program, source)
     output = check(arguments, program, program.looks, source, "-DPROBE")
     faults = []
-    for line, message in re.findall(r":(\d+):\d+: warning: (.*)", output):
+    for line, message in re.findall(WARNING, output):
         if int(line) in program.looks and "buffer-type" in message:
             program.looks[int(line)].outcome = "right" if "MPI_INT" in message else "wrong"
         else:
@@ -117,7 +131,9 @@ def judge(arguments: argparse.Namespace, program: Program, source: Path) -> list
     reached = re.search(r"(\d+) of (\d+) communication calls reached", output)
     if not reached or reached[1] != reached[2]:
         faults.append("the check did not reach the end")
-    return faults or ([] if arguments.values_only else judge_verdicts(arguments, program, source))
+    if faults or arguments.values_only:
+        return faults
+    return judge_verdicts(arguments, program, source) + judge_analyses(arguments, program, source)
 
 
 def print_table(counts: Counter[tuple[str, str, str]], topics: list[str], modes: list[str]) -> None:
@@ -134,7 +150,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="that of the first program")
     parser.add_argument("--topic", action="append", choices=TOPICS, help="may be repeated")
     parser.add_argument("--mode", action="append", choices=MODES, help="may be repeated")
-    parser.add_argument("--values-only", action="store_true", help="leave out the two verdicts")
+    parser.add_argument("--values-only", action="store_true",
+                        help="leave out the two verdicts and the static analyses")
     parser.add_argument("--list", action="store_true", help="print each unknown value")
     parser.add_argument("--show", action="store_true", help="only print the first program")
     parser.add_argument("--cc", default=os.environ.get("SPMD_CLANG", "clang-19"),
@@ -148,7 +165,7 @@ def main() -> int:
     topics, modes = (list(dict.fromkeys(chosen)) for chosen in (arguments.topic or TOPICS,
                                                                 arguments.mode or MODES))
     counts: Counter[tuple[str, str, str]] = Counter()
-    disagreements = 0
+    disagreements = known_statically = 0
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch) / "program.c"
         for seed in range(arguments.seed, arguments.seed + arguments.count):
@@ -163,12 +180,15 @@ def main() -> int:
                 remarks = [str(failure)]
             disagreements += bool(remarks)
             counts.update((look.topic, look.mode, look.outcome) for look in program.looks.values())
+            known_statically += sum(look.is_known_statically for look in program.looks.values())
             remarks += [f"line {line} ({look.topic}, {look.mode}): {look.text} is unknown"
                         for line, look in program.looks.items()
                         if arguments.list and look.outcome == "unknown"]
             for remark in remarks:
                 print(f"seed {seed}: {remark}", flush=True)
     print_table(counts, topics, modes)
+    if not arguments.values_only:
+        print(f"the static analyses alone knew {known_statically} values")
     print(f"{disagreements} of {arguments.count} programs disagree")
     return 1 if disagreements else 0
 

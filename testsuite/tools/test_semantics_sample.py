@@ -19,6 +19,7 @@ class Sample(DriverTest):
         right, unknown = map(int, re.search(r"^all +(\d+) +(\d+)", done.stdout, re.M).groups())
         self.assertGreater(right, 400)
         self.assertLess(unknown, right / 20)
+        self.assertRegex(done.stdout, r"the static analyses alone knew [1-9]\d+ values")
 
     def test_a_real_run_that_computes_otherwise_is_noticed(self):
         self.write("other.h", "#include <stdint.h>\n#define int32_t uint32_t\n")
