@@ -166,7 +166,10 @@ static void explore(Net *net, const CheckRequest *request, CheckResult *result)
     };
     machine->pulse = (Pulse){.hear = hear_exploring, .listener = &campaign};
     campaign_run(&campaign);
-    campaign_prove(&campaign);
+    guint known = campaign.candidates->len;
+    if (!request->skips_proof)
+        campaign_prove(&campaign);
+    result->needed_proof = campaign.candidates->len > known;
     g_ptr_array_sort(campaign.counts, compare_counts);
     campaign_list_findings(&campaign, result->findings);
     state_coverage(&campaign, result);

@@ -31,6 +31,7 @@ typedef struct {
     bool wants_possible;          /* whether GROUP_POSSIBLE is worth spending steps on */
     bool wants_verdict;           /* likewise for what only the verdict shows */
     bool wants_witnesses;         /* recording them changes no result */
+    bool skips_proof; /* for a first answer; the counts that it would doubt are not explored */
 
     /* If it is not NULL, `watcher` hears of each activity, and very often of its steps. */
     void (*hear_progress)(void *watcher, CheckProgress progress);
@@ -47,6 +48,7 @@ typedef struct {
 typedef struct {
     Findings *findings; /* sorted; its arena owns the verdict's texts too */
     Verdict verdict;
+    bool needed_proof; /* whether the counts that it doubted have shown anything */
 } CheckResult;
 
 /* A program without main gets the checks that need no caller, and is COVERAGE_UNCHECKED.

@@ -159,6 +159,7 @@ static bool check(void *editor, const GArray *members, Assembly assembly, Checke
         return checked->program != NULL;
     CheckRequest wanted = check_request_from(&request.options, checked->effort);
     wanted.wants_verdict = wanted.wants_witnesses = false;
+    wanted.skips_proof = checked->skips_proof;
     wanted.partners = checked->partners;
     checked->result = check_program(checked->program, &wanted);
     return true;

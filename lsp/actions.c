@@ -33,7 +33,7 @@ json_t *answer_actions(Session *session, const Document *document, Range range)
             continue;
         if (json_object_get(finding, "fix"))
             add_action(session, actions, finding, json_object_get(finding, "fix"), true);
-        if (!json_is_true(json_object_get(finding, "silenceable")))
+        if (!result_flag(finding, "silenceable"))
             continue;
         json_auto_t *silencing = fix_by_silencing(document->text, lines.start, group);
         json_object_set_new(silencing, "uri", json_string(document->file->key));

@@ -30,9 +30,10 @@ typedef struct {
     GArray *members; /* guint */
 } Assembly;
 
-/* The server sets the first two, and `check` the others. */
+/* The server sets the first three, and `check` the others. */
 typedef struct {
     Effort effort;
+    bool skips_proof;
     struct Partners *partners;
     Program *program;
     CheckResult *result; /* NULL if the program has nothing to check */

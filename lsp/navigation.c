@@ -92,7 +92,7 @@ json_t *answer_hover(Session *session, const Document *document, Range range)
     }
     bool is_reached = false;
     for (guint i = 0; i < calls->len; i++)
-        is_reached |= json_is_true(json_object_get(calls->pdata[i], "reached"));
+        is_reached |= result_flag(calls->pdata[i], "reached");
     if (text->len == 0)
         g_string_printf(text, "%s %s in the runs that were explored", function,
                         is_reached ? "finds no partner" : "is not reached");

@@ -2,8 +2,6 @@
  * starts its work at once, and the next one ends it. */
 #include "lsp/project.h"
 
-#include "lsp/survey.h"
-
 #include <inttypes.h>
 
 Project *project_new(void)
@@ -113,10 +111,35 @@ static void fail_check(Project *project, const Files *files, const char *cause)
         printable_json("not checked for MPI errors: the checker failed (%s)", cause));
 }
 
+static bool awaits_proof(const Project *project)
+{
+    const char *name;
+    json_t *result;
+    json_object_foreach(project->programs, name, result)
+    {
+        if (result_flag(result, "awaits_proof"))
+            return true;
+    }
+    return false;
+}
+
 static void end_check(Project *project)
 {
-    project->state = project->is_preview ? PROJECT_PREVIEWED : PROJECT_SETTLED;
-    project->has_settled |= !project->is_preview;
+    bool goes_on = project->depth == DEPTH_ALONE ||
+                   (project->depth == DEPTH_EXPLORE && !project->problem && awaits_proof(project));
+    project->state = goes_on ? PROJECT_PREVIEWED : PROJECT_SETTLED;
+    project->was_checked_whole |= project->depth != DEPTH_ALONE;
+}
+
+static void start_check(Project *project, Workshop *workshop, const GPtrArray *sources, Depth depth)
+{
+    project->depth = depth;
+    Survey survey = {workshop->host, &workshop->files, sources, project->programs, depth};
+    g_autoptr(GError) error = NULL;
+    if (!job_start(&project->check, survey_run, &survey, &error)) {
+        fail_check(project, &workshop->files, error->message);
+        end_check(project);
+    }
 }
 
 /* A source that the user is breaking keeps its place in its programs, whose findings then stand.
@@ -151,22 +174,18 @@ void project_advance(Project *project, Workshop *workshop)
     bool is_preview = !list_checked(project, &workshop->files, false, sources, description);
     if (is_preview) {
         g_ptr_array_set_size(sources, 0);
-        if (project->has_settled ||
+        if (project->was_checked_whole ||
             !list_checked(project, &workshop->files, true, sources, description)) {
             cancel_check(project);
             return;
         }
     }
-    if (g_strcmp0(project->checked, description->str) == 0)
-        return;
-    cancel_check(project);
-    project->checked = g_strdup(description->str);
-    project->is_preview = is_preview;
-    Survey survey = {workshop->host, &workshop->files, sources, project->programs, is_preview};
-    g_autoptr(GError) error = NULL;
-    if (!job_start(&project->check, survey_run, &survey, &error)) {
-        fail_check(project, &workshop->files, error->message);
-        end_check(project);
+    if (g_strcmp0(project->checked, description->str) != 0) {
+        cancel_check(project);
+        project->checked = g_strdup(description->str);
+        start_check(project, workshop, sources, is_preview ? DEPTH_ALONE : DEPTH_EXPLORE);
+    } else if (project->state == PROJECT_PREVIEWED && project->depth == DEPTH_EXPLORE) {
+        start_check(project, workshop, sources, DEPTH_PROVE);
     }
 }
 
@@ -174,7 +193,6 @@ static void take_results(Project *project, const Files *files, int status)
 {
     g_auto(JobEnd) end = job_end(&project->check, status);
     json_auto_t *programs = end.failure ? NULL : json_loads(end.output->str, 0, NULL);
-    end_check(project);
     if (!programs) {
         const char *said = g_strstrip(end.errors->str);
         fail_check(project, files, *said ? said : end.failure ? end.failure : "no result");
@@ -193,8 +211,10 @@ static void take_results(Project *project, const Files *files, int status)
 
 void project_hear_exit(Project *project, Workshop *workshop, pid_t process, int status)
 {
-    if (project->check.process == process)
+    if (project->check.process == process) {
         take_results(project, &workshop->files, status);
+        end_check(project);
+    }
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = project->sources->pdata[i];
         if (source->job.process == process)

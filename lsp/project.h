@@ -3,25 +3,25 @@
 #define SPMD_LSP_PROJECT_H
 
 #include "lsp/results.h"
-#include "lsp/source.h"
+#include "lsp/survey.h"
 
 typedef enum {
     PROJECT_IDLE, /* no open document is part of it */
     PROJECT_WORKING,
-    PROJECT_PREVIEWED, /* it is still being compiled, but its open sources are checked alone */
+    PROJECT_PREVIEWED, /* it has results, and a deeper check is to come */
     PROJECT_SETTLED,
 } ProjectState;
 
 typedef struct {
     GPtrArray *sources;
     ProjectState state;
-    json_t *programs; /* each one's result, by name */
-    json_t *problem;  /* a finding that says why the last check failed; or NULL */
-    bool has_settled; /* ever */
+    json_t *programs;       /* each one's result, by name */
+    json_t *problem;        /* a finding that says why the last check failed; or NULL */
+    bool was_checked_whole; /* ever */
 
     Job check;
     char *checked; /* what the last check that was started was given; or NULL */
-    bool is_preview;
+    Depth depth;   /* of that check */
 } Project;
 
 /* What projects share. */

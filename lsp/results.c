@@ -18,6 +18,11 @@ const char *result_text(const json_t *object, const char *member)
     return json_string_value(json_object_get(object, member));
 }
 
+bool result_flag(const json_t *object, const char *member)
+{
+    return json_is_true(json_object_get(object, member));
+}
+
 const char *result_key(const json_t *place)
 {
     return g_intern_string(result_text(place, "uri"));

@@ -1,7 +1,7 @@
 /* What the check of one program leaves for the editor. It is JSON, since it comes from another
  * process:
  *
- *     result   {signature, findings: [finding], calls: [call]}
+ *     result   {signature, awaits_proof, needed_proof, findings: [finding], calls: [call]}
  *     finding  {uri, range, severity, code?, message, notes?: [{uri, range, message}], fix?,
  *               silenceable?}
  *     fix      {title, uri, edits: [{range, newText}]}
@@ -30,6 +30,7 @@ json_t *result_place(const char *key, Range range);
 json_t *result_problem(const char *key, Range range, Level level, json_t *message);
 
 const char *result_text(const json_t *object, const char *member);
+bool result_flag(const json_t *object, const char *member);
 const char *result_key(const json_t *place); /* interned */
 Range result_range(const json_t *place);
 

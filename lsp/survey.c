@@ -118,7 +118,7 @@ static json_t *findings_to_json(Writer *writer, const Checked *checked)
     SymbolId entry = program_find(checked->program, "main");
     const Function *function = entry == NO_INDEX ? NULL : program_function(checked->program, entry);
     if (function && items->len == 0 && verdict->coverage == COVERAGE_UNCHECKED &&
-        !writer->survey->is_preview)
+        writer->survey->depth != DEPTH_ALONE)
         json_array_append_new(findings,
                               place(writer, function->location,
                                     json_pack("{si so}", "severity", LEVEL_INFORMATION, "message",
@@ -194,11 +194,12 @@ static json_t *calls_to_json(Writer *writer, const Partners *partners)
     return calls;
 }
 
-static json_t *check(Writer *writer, Assembly assembly, const char *signature)
+static json_t *check(Writer *writer, Assembly assembly, const char *signature, bool skips_proof)
 {
     const Host *host = writer->survey->host;
     Partners *partners = partners_new();
-    Checked checked = {.effort = writer->survey->is_preview ? EFFORT_FILE : EFFORT_BUILD,
+    Checked checked = {.effort = writer->survey->depth == DEPTH_ALONE ? EFFORT_FILE : EFFORT_BUILD,
+                       .skips_proof = skips_proof,
                        .partners = partners};
     g_autoptr(GError) error = NULL;
     json_t *findings;
@@ -208,17 +209,20 @@ static json_t *check(Writer *writer, Assembly assembly, const char *signature)
         findings = json_pack("[o]", result_problem(writer->fallback->key, (Range){0}, LEVEL_ERROR,
                                                    printable_json("not checked for MPI errors: %s",
                                                                   error->message)));
-    json_t *calls = calls_to_json(writer, partners);
+    json_t *result = json_pack("{ss sb sb so so}", "signature", signature, "awaits_proof",
+                               checked.result && skips_proof, "needed_proof",
+                               checked.result && checked.result->needed_proof, "findings", findings,
+                               "calls", calls_to_json(writer, partners));
     partners_free(partners);
     check_result_free(checked.result);
     g_clear_pointer(&checked.program, program_free);
-    return json_pack("{ss so so}", "signature", signature, "findings", findings, "calls", calls);
+    return result;
 }
 
 static void add_program(Writer *writer, Assembly assembly, json_t *programs)
 {
     const Survey *survey = writer->survey;
-    g_autoptr(GString) signature = g_string_new(survey->is_preview ? "preview" : "");
+    g_autoptr(GString) signature = g_string_new(survey->depth == DEPTH_ALONE ? "alone" : "");
     bool is_wanted = false, is_broken = false;
     for (guint i = 0; i < assembly.members->len; i++) {
         const Source *source = survey->sources->pdata[g_array_index(assembly.members, guint, i)];
@@ -234,10 +238,15 @@ static void add_program(Writer *writer, Assembly assembly, json_t *programs)
     g_autofree char *target =
         g_uri_escape_string(lead->recipe->target ? lead->recipe->target : "", NULL, false);
     g_autofree char *name = g_strconcat(lead->file->key, " ", target, NULL);
-    const char *earlier = result_text(json_object_get(survey->earlier, name), "signature");
-    bool stands = is_broken || g_strcmp0(earlier, signature->str) == 0;
+    const json_t *earlier = json_object_get(survey->earlier, name);
+    bool is_current = g_strcmp0(result_text(earlier, "signature"), signature->str) == 0 &&
+                      !(survey->depth == DEPTH_PROVE && result_flag(earlier, "awaits_proof"));
+    bool skips_proof =
+        survey->depth == DEPTH_EXPLORE && earlier && !result_flag(earlier, "needed_proof");
     json_object_set_new(programs, name,
-                        stands ? json_null() : check(writer, assembly, signature->str));
+                        is_broken || is_current
+                            ? json_null()
+                            : check(writer, assembly, signature->str, skips_proof));
 }
 
 int survey_run(void *survey)
@@ -250,13 +259,13 @@ int survey_run(void *survey)
         const Source *source = sources->pdata[i];
         Member member = {source->recipe, descriptor_path(source->record)};
         g_array_append_val(writer.members, member);
-        if (!writer.survey->is_preview)
+        if (writer.survey->depth != DEPTH_ALONE)
             continue;
         Assembly alone = {i, g_array_append_val(g_array_new(false, false, sizeof(guint)), i)};
         g_array_append_val(assemblies, alone);
     }
     g_autoptr(GError) error = NULL;
-    if (!writer.survey->is_preview && sources->len > 0 &&
+    if (writer.survey->depth != DEPTH_ALONE && sources->len > 0 &&
         !writer.survey->host->assemble(writer.members, assemblies, &error)) {
         fputs(error->message, stderr);
         return EXIT_FAILURE;

@@ -12,12 +12,8 @@ from pathlib import Path
 from editor_client import Client
 from measure import DEFAULT_BIN, Failure, positive
 
-ROOT = Path(__file__).resolve().parents[1]
-CLASSROOM = ["examples/ring.c", "examples/ring-fixed.c", "examples/deadlock.c",
-             "testsuite/cases/gather-with-uneven-blocks.c",
-             "testsuite/cases/task-farm-more-workers-than-tasks.c",
-             "testsuite/cases/waitall-counts-neighbours.c",
-             "testsuite/cases/communicator-owner-passed-by-value.cpp"]
+CASES = Path(__file__).resolve().parents[1] / "testsuite" / "cases"
+CURE = "#define FIXED\n"
 
 
 def syntax_check(source: Path, programs: Path, flags: list[str]) -> list[str]:
@@ -28,57 +24,73 @@ def syntax_check(source: Path, programs: Path, flags: list[str]) -> list[str]:
     return shlex.split(shown)
 
 
-def compare(source: Path, arguments: argparse.Namespace) -> str:
-    command = syntax_check(source, arguments.bin, shlex.split(arguments.flags))
-    client = Client([str(arguments.bin / "spmd"), "lsp", "--", *shlex.split(arguments.flags)],
-                    Path.cwd())
-    client.initialize()
-    client.open(source.as_uri(), source.read_text())
-    # The answer comes when the whole project has been checked once.
-    start = {"line": 0, "character": 0}
-    client.result("textDocument/hover", textDocument={"uri": source.as_uri()}, position=start)
+class Typist:
+    """Cures the source's fault and brings it back, by turns."""
 
-    def edit() -> int:
-        client.change(source.as_uri(), {"range": {"start": start, "end": start}, "text": "\n"})
-        diagnostics = client.diagnostics(source.as_uri())
+    def __init__(self, source: Path, programs: Path, flags: list[str]) -> None:
+        self.uri, self.text = source.as_uri(), source.read_text()
+        self.client = Client([str(programs / "spmd"), "lsp", "--", *flags], Path.cwd())
+        self.client.initialize()
+        self.client.open(self.uri, self.text)
+        self.await_end()
+        self.warned = 0
+
+    def await_end(self) -> None:
+        """A request is answered when all checking has ended."""
+        self.client.result("textDocument/hover", textDocument={"uri": self.uri},
+                           position={"line": 0, "character": 0})
+
+    def edit(self) -> tuple[float, float]:
+        """The seconds until the diagnostics come, and until the proof has ended too."""
+        is_cured = self.client.versions[self.uri] % 2 == 0
+        started = time.perf_counter()
+        self.client.change(self.uri, {"text": self.text if is_cured else CURE + self.text})
+        diagnostics = self.client.diagnostics(self.uri)
+        shown = time.perf_counter()
+        self.await_end()
+        ended = time.perf_counter()
         # A compile or a checker that broke would look fast.
         for diagnostic in diagnostics:
             if "code" not in diagnostic:
-                raise Failure(f"{source}: {diagnostic['message']}")
-        return len(diagnostics)
+                raise Failure(f"{self.uri}: {diagnostic['message']}")
+        self.warned += len(diagnostics) > 0
+        return shown - started, ended - started
 
-    def parse() -> int:
-        return subprocess.run(command, capture_output=True, check=True).returncode
 
-    seconds: tuple[list[float], list[float]] = ([], [])
-    for round_number in range(arguments.rounds):
-        for side in (0, 1) if round_number % 2 == 0 else (1, 0):
-            time.sleep(arguments.pause / 1000)
-            started = time.perf_counter()
-            (parse, edit)[side]()
-            seconds[side].append(time.perf_counter() - started)
-    count = edit()
-    client.end()
-    ratio = statistics.median(ours / theirs for theirs, ours in zip(*seconds))
-    theirs, ours = (1000 * statistics.median(side) for side in seconds)
-    return f"{theirs:8.1f} {ours:8.1f} {ratio:6.2f} {count:9}  {source.name}"
+def compare(source: Path, arguments: argparse.Namespace) -> float:
+    flags = shlex.split(arguments.flags)
+    command = syntax_check(source, arguments.bin, flags)
+    typist = Typist(source, arguments.bin, flags)
+    rounds = []
+    for _ in range(2 * arguments.rounds):
+        started = time.perf_counter()
+        subprocess.run(command, capture_output=True, check=True)
+        clang = time.perf_counter() - started
+        rounds.append((clang, *typist.edit()))
+    typist.client.end()
+    clang = statistics.median(one[0] for one in rounds)
+    cure, fault, ended = (statistics.median(one[column] / one[0] for one in some)
+                          for some, column in ((rounds[::2], 1), (rounds[1::2], 1), (rounds, 2)))
+    print(f"{1000 * clang:8.1f} {fault:6.2f} {cure:6.2f} {ended:6.2f} "
+          f"{typist.warned:3} of {len(rounds):<3} {source.name}", flush=True)
+    return max(fault, cure)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", nargs="*", type=Path, default=[ROOT / s for s in CLASSROOM])
+    parser.add_argument("sources", nargs="*", type=Path, default=sorted(CASES.glob("*.c*")))
     parser.add_argument("--flags", default="", help="for the compiler, on both sides")
-    parser.add_argument("--rounds", type=positive, default=21)
-    parser.add_argument("--pause", type=int, default=100, help="milliseconds before each turn")
+    parser.add_argument("--rounds", type=positive, default=7)
     parser.add_argument("--bin", type=Path, default=DEFAULT_BIN, help="the folder of spmd")
     arguments = parser.parse_args()
-    print("Clang ms  edit ms  ratio  warnings  (medians of wall time)")
+    print("Clang ms  fault   cure  proof  warned")
     try:
-        for source in arguments.sources:
-            print(compare(source.resolve(), arguments), flush=True)
+        ratios = [compare(source.resolve(), arguments) for source in arguments.sources]
     except (Failure, OSError, EOFError, subprocess.CalledProcessError) as failure:
         print(f"editor.py: {failure}", file=sys.stderr)
         return 2
+    print(f"the slower of fault and cure: median {statistics.median(ratios):.2f}, "
+          f"largest {max(ratios):.2f}, over {len(ratios)} programs")
     return 0
 
 

@@ -31,6 +31,15 @@ class Diagnostics(EditorTest):
         self.assertEqual([line.split("note: ")[1] for line in lines[1:]],
                          [line.split("note: ")[1] for line in printed[1:]])
 
+    def test_the_proof_adds_its_finding_and_then_keeps_it_steady(self):
+        text = program(f"MPI_Barrier(MPI_COMM_WORLD);\nif (rank > size) {RECEIVE};")
+        editor = self.start().load("a.c", text)
+        self.assertEqual(editor.next_shown("a.c"), [])
+        self.assertEqual(editor.type("a.c", "> size", "> 99").next_shown("a.c"), [])
+        self.assertIn("with 101 processes", editor.next_shown("a.c")[0]["message"])
+        [warning] = editor.type("a.c", "> 99", "> 98").next_shown("a.c")
+        self.assertIn("with 100 processes", warning["message"])
+
     def test_buffers_that_were_never_saved(self):
         editor = self.start()
         for name, language in (("new/folder/new.c", "c"), ("untitled:Untitled-1", "cpp")):
