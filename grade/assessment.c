@@ -8,7 +8,7 @@
 #include "report/text.h"
 #include "report/verdict_text.h"
 
-enum { MOST_SHOWN_PER_GROUP = 5 };
+enum { MOST_SHOWN_PER_GROUP = 5, TELLING_SIZE = 4 };
 
 static void judge_group(const Observation *observation, Group group, Quoting *quoting, Sheet *sheet)
 {
@@ -73,6 +73,18 @@ static void judge_coverage(const Observation *observation, const char *summary, 
     }
 }
 
+/* The run that fails a requirement. Without one, a page that has no finding shows a small run. */
+static void show_run(const Observation *observation, const Runs *failing, Sheet *sheet)
+{
+    json_t *entries = json_object_get(sheet, "entries");
+    const Runs *shown = failing;
+    for (guint i = 0; !failing && json_array_size(entries) == 0 && i < observation->runs->len; i++)
+        if (!shown || shown->size < TELLING_SIZE)
+            shown = &g_array_index(observation->runs, Runs, i);
+    if (shown && shown->timeline)
+        json_array_append(entries, shown->timeline);
+}
+
 bool assess(const Observation *observation, Quoting *quoting, Sheet *sheet)
 {
     static const char *const words[] = {[COVERAGE_UNCHECKED] = "unchecked",
@@ -102,6 +114,6 @@ bool assess(const Observation *observation, Quoting *quoting, Sheet *sheet)
     if (count == 0)
         judge_coverage(observation, summary->str, sheet);
     judge_calls(observation, sheet);
-    judge_runs(observation, sheet);
+    show_run(observation, judge_runs(observation, sheet), sheet);
     return !is_silent;
 }

@@ -3,6 +3,7 @@
 
 #include "grade/traffic.h"
 #include "grade/uses.h"
+#include "report/page.h"
 #include "skeleton/annotations.h"
 
 enum { MOST_PATTERNS = 256 };
@@ -79,6 +80,21 @@ static void note_calls(Observation *observation, const Trace *run)
             g_hash_table_add(observation->calls, g_strdup(event->text));
 }
 
+static void keep_if_worst(const Observation *observation, Runs *runs, const Trace *run,
+                          Traffic traffic)
+{
+    bool is_worst = !runs->timeline || traffic.rounds > runs->rounds ||
+                    traffic.messages > runs->messages ||
+                    (!run->is_partial && traffic.idle_rank < runs->idle_rank);
+    if (!is_worst || !observation->sources ||
+        !observation->course->toolchain->check.wants_witnesses)
+        return;
+    g_autofree char *heading =
+        g_strdup_printf("a run with %u process%s", run->size, run->size == 1 ? "" : "es");
+    json_decref(runs->timeline);
+    runs->timeline = page_run(heading, NULL, run, observation->sources);
+}
+
 static void hear_run(void *listener, const Trace *run)
 {
     Observation *observation = listener;
@@ -86,6 +102,7 @@ static void hear_run(void *listener, const Trace *run)
     note_calls(observation, run);
     Traffic traffic = traffic_of(run, course->exercise, course->teachers_folder);
     Runs *runs = open_runs(observation, run->size);
+    keep_if_worst(observation, runs, run, traffic);
     observation->communicates |= traffic.communicates;
     runs->messages = MAX(runs->messages, traffic.messages);
     runs->rounds = MAX(runs->rounds, traffic.rounds);
@@ -99,7 +116,7 @@ static void hear_run(void *listener, const Trace *run)
     json_decref(traffic.pattern);
 }
 
-Observation *observe(Course *course, const GPtrArray *records, GError **error)
+Observation *observe(Course *course, const GPtrArray *records, Sources *sources, GError **error)
 {
     Program *program =
         course->prepared ? g_steal_pointer(&course->prepared) : prepare_program(course, error);
@@ -115,7 +132,10 @@ Observation *observe(Course *course, const GPtrArray *records, GError **error)
 
     Observation *observation = g_new(Observation, 1);
     *observation =
-        (Observation){course, program, .uses = uses_of(program, first_unit),
+        (Observation){course,
+                      program,
+                      sources,
+                      .uses = uses_of(program, first_unit),
                       .runs = g_array_new(false, false, sizeof(Runs)),
                       .calls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     CheckRequest request = course->toolchain->check;
@@ -127,8 +147,10 @@ Observation *observe(Course *course, const GPtrArray *records, GError **error)
 
 void observation_free(Observation *observation)
 {
-    for (guint i = 0; i < observation->runs->len; i++)
+    for (guint i = 0; i < observation->runs->len; i++) {
         json_decref(g_array_index(observation->runs, Runs, i).patterns);
+        json_decref(g_array_index(observation->runs, Runs, i).timeline);
+    }
     g_array_unref(observation->runs);
     g_array_unref(observation->uses);
     g_hash_table_unref(observation->calls);

@@ -3,6 +3,7 @@
 #define SPMD_GRADE_OBSERVATION_H
 
 #include "grade/course.h"
+#include "report/sources.h"
 
 /* The runs with one process count that ended well. */
 typedef struct {
@@ -12,11 +13,13 @@ typedef struct {
     bool may_have_idle_rank;  /* in a partial run */
     bool is_partial;          /* a run is */
     json_t *patterns;         /* the different ones, if the exercise has a reference */
+    json_t *timeline;         /* the worst, as an entry of report/page.h; or NULL */
 } Runs;
 
 typedef struct {
     const Course *course;
     Program *program;
+    Sources *sources;
     CheckResult *result;
     GArray *uses;      /* Use */
     GArray *runs;      /* Runs, by ascending size */
@@ -27,8 +30,9 @@ typedef struct {
 /* The models and the teacher's units, not yet linked; NULL on failure. */
 Program *prepare_program(const Course *course, GError **error);
 
-/* Checks the program of those skeletons and the teacher's; NULL on failure. */
-Observation *observe(Course *course, const GPtrArray *records, GError **error);
+/* Checks the program of those skeletons and the teacher's; NULL on failure. Timelines quote
+ * `sources`; with NULL there are none. */
+Observation *observe(Course *course, const GPtrArray *records, Sources *sources, GError **error);
 void observation_free(Observation *observation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Observation, observation_free)
 

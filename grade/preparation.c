@@ -75,7 +75,7 @@ static json_t *check_reference(Course *course, const char *folder, GString *mess
         g_set_error_literal(error, GRADE_ERROR, 0, trouble);
         return NULL;
     }
-    g_autoptr(Observation) observation = observe(course, plan->records, error);
+    g_autoptr(Observation) observation = observe(course, plan->records, NULL, error);
     return observation ? describe_reference(observation, error) : NULL;
 }
 

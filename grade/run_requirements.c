@@ -123,16 +123,18 @@ static const GArray *judged_counts(const Observation *observation)
     return given ? given : observation->result->verdict.process_counts;
 }
 
-/* The least count at which it fails speaks for a failure, and the largest for a success. */
-static void judge_each_count(const Observation *observation, Fault fault, Judge *judge,
-                             Sheet *sheet)
+/* The least count at which it fails speaks for a failure, and the largest for a success. Returns
+ * the runs that fail; or NULL. */
+static const Runs *judge_each_count(const Observation *observation, Fault fault, Judge *judge,
+                                    Sheet *sheet)
 {
     const GArray *counts = judged_counts(observation);
     Standing worst = counts->len > 0 ? STANDING_MET : STANDING_UNKNOWN;
     g_autoptr(GString) words = g_string_new("no run ends well");
+    const Runs *runs = NULL;
     for (guint i = 0; i < counts->len && worst != STANDING_FAILED; i++) {
         uint32_t size = g_array_index(counts, uint32_t, i);
-        const Runs *runs = runs_at(observation, size);
+        runs = runs_at(observation, size);
         g_autoptr(GString) detail = g_string_new("no run ends well");
         Standing standing = runs ? judge(observation->course, runs, detail) : STANDING_UNKNOWN;
         if (worst == STANDING_MET || standing == STANDING_FAILED) {
@@ -142,6 +144,7 @@ static void judge_each_count(const Observation *observation, Fault fault, Judge 
         }
     }
     sheet_judge(sheet, fault, worst, "%s", words->str);
+    return worst == STANDING_FAILED ? runs : NULL;
 }
 
 static void judge_process_counts(const Observation *observation, Sheet *sheet)
@@ -165,19 +168,28 @@ static void judge_process_counts(const Observation *observation, Sheet *sheet)
         sheet_judge(sheet, FAULT_PROCESSES, STANDING_MET, "it accepts every count asked for");
 }
 
-void judge_runs(const Observation *observation, Sheet *sheet)
+const Runs *judge_runs(const Observation *observation, Sheet *sheet)
 {
     const Exercise *exercise = observation->course->exercise;
     if (observation->course->toolchain->check.process_counts)
         judge_process_counts(observation, sheet);
-    if (exercise->needs_every_rank)
-        judge_each_count(observation, FAULT_EVERY_RANK, judge_every_rank, sheet);
-    if (exercise->most_messages)
-        judge_each_count(observation, FAULT_MESSAGES, judge_messages, sheet);
-    if (exercise->most_rounds)
-        judge_each_count(observation, FAULT_ROUNDS, judge_rounds, sheet);
-    if (observation->course->reference)
-        judge_each_count(observation, FAULT_PATTERN, judge_pattern, sheet);
+    const struct {
+        bool is_asked;
+        Fault fault;
+        Judge *judge;
+    } requirements[] = {{exercise->needs_every_rank, FAULT_EVERY_RANK, judge_every_rank},
+                        {exercise->most_messages, FAULT_MESSAGES, judge_messages},
+                        {exercise->most_rounds, FAULT_ROUNDS, judge_rounds},
+                        {observation->course->reference, FAULT_PATTERN, judge_pattern}};
+    const Runs *first_failing = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(requirements); i++) {
+        if (!requirements[i].is_asked)
+            continue;
+        const Runs *failing =
+            judge_each_count(observation, requirements[i].fault, requirements[i].judge, sheet);
+        first_failing = first_failing ? first_failing : failing;
+    }
+    return first_failing;
 }
 
 static bool reference_is_sound(const Observation *observation, GError **error)

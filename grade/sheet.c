@@ -69,8 +69,6 @@ void sheet_judge(Sheet *sheet, Fault fault, Standing standing, const char *forma
                                     fault_name(fault), "title", fault_summary(fault), "standing",
                                     standing, "deduction", 0, "detail",
                                     json_printable(g_strchomp(detail))));
-    if (standing == STANDING_UNKNOWN)
-        review_unknown(sheet, fault, detail);
 }
 
 Standing criterion_standing(const json_t *criterion)
@@ -79,7 +77,8 @@ Standing criterion_standing(const json_t *criterion)
 }
 
 /* What is unknown keeps a submission from full marks, but adds nothing to larger losses: most often
- * the fault that they are for is the reason. */
+ * the fault that they are for is the reason. The teacher is asked only if it could cost more than
+ * those, so that a fault cannot earn points by keeping a requirement from being judged. */
 void sheet_total(Sheet *sheet, const Exercise *exercise)
 {
     Points lost = 0;
@@ -94,6 +93,12 @@ void sheet_total(Sheet *sheet, const Exercise *exercise)
         unknown = !unknown && standing == STANDING_UNKNOWN ? criterion : unknown;
     }
     Points withheld = exercise->deductions[FAULT_UNCONFIRMED] - lost;
+    json_array_foreach (json_object_get(sheet, "criteria"), index, criterion) {
+        Fault fault = number_of(criterion, "fault");
+        if (criterion_standing(criterion) == STANDING_UNKNOWN &&
+            (lost == 0 || withheld > 0 || lost < exercise->deductions[fault]))
+            review_unknown(sheet, fault, text_of(criterion, "detail"));
+    }
     if (unknown && withheld > 0) {
         json_object_set_new(unknown, "deduction", json_integer(withheld));
         lost += withheld;

@@ -27,11 +27,11 @@ void sheet_remark(Sheet *sheet, const char *format, ...) __attribute__((format(p
 /* For a submission that could not be graded: it has no points, and goes to review. */
 void sheet_give_up(Sheet *sheet, const char *verdict, const char *reason);
 
-/* Records whether the submission is free of a fault. An unknown standing goes to review. */
+/* Records whether the submission is free of a fault. */
 void sheet_judge(Sheet *sheet, Fault fault, Standing standing, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* Takes the deductions, and sets the score. */
+/* Takes the deductions, sets the score, and sends unknown standings that matter to review. */
 void sheet_total(Sheet *sheet, const Exercise *exercise);
 
 Standing criterion_standing(const json_t *criterion);

@@ -45,7 +45,8 @@ static Attempt attempt(Course *course, const Build *build, const LinkPlan *plan,
 {
     Attempt made = {json_deep_copy(blank), plan, true};
     g_autoptr(GError) error = NULL;
-    g_autoptr(Observation) observation = observe(course, plan->records, &error);
+    g_autoptr(Observation) observation =
+        observe(course, plan->records, quoting_sources(build->quoting), &error);
     if (!observation) {
         sheet_give_up(made.sheet, "unchecked", error->message);
         return made;

@@ -1,6 +1,7 @@
 """The formats that spmd grade writes, and that the grades depend on the input alone."""
 
 import json
+import re
 import shutil
 import unittest
 from xml.etree import ElementTree
@@ -68,6 +69,14 @@ class Formats(GradeTest):
             self.assertIn(words, browser.evaluate("document.body.innerText"))
         self.assertEqual(browser.texts(".score"), ["5 of 10"])
         self.assertIn("MPI_Recv", " ".join(browser.texts("svg text")))
+        browser.open(self.folder / "pages" / links["right.c"])
+        self.assertIn("MPI_Sendrecv", " ".join(browser.texts("svg text")))
+
+    def test_a_page_shows_the_run_that_fails_a_requirement(self):
+        self.hand_in({"right.c": RIGHT})
+        exercise = "processes: 2-7\ncommunication: {messages: 5}"
+        page = self.sh(self.command(exercise, "--format=html"))
+        self.assertEqual(re.findall(r"a run with \d+", page.stdout), ["a run with 6"] * 2)
 
     def test_the_same_whatever_the_jobs_locale_folder_and_environment(self):
         options = ["--format=html", "-j1"]

@@ -138,9 +138,14 @@ class Requirements(GradeTest):
             "pair.c": (program(f"if (rank == 0) {SEND} if (rank == 1) {RECEIVE}"),
                        "70 verified every-rank"),
             "even.c": (BINOMIAL.replace("int left", "if (size % 2) MPI_Abort(MPI_COMM_WORLD, 1);"
-                                        "int left"), "70 verified processes (review)"),
+                                        "int left"), "70 verified processes"),
         }, "processes: 2, 5, 8\n"
            "communication: {every-rank: yes, messages: P - 1, rounds: ceil(log2(P))}")
+
+    def test_a_fault_that_hides_a_dearer_requirement_goes_to_review(self):
+        exercise = "processes: 2\ncommunication: {rounds: 1}\ndeductions: {rounds: %d}"
+        self.expect({"hangs.c": (HANGS, DEADLOCK)}, exercise % 50)
+        self.expect({"hangs.c": (HANGS, DEADLOCK + " (review)")}, exercise % 51)
 
     def test_pattern_of_a_reference(self):
         def repeated(times):
@@ -164,9 +169,9 @@ class Requirements(GradeTest):
                         for name in ("right-binomial.c", "wrong-stops-early.c"))
         own_main = "int main(void) { return 0; }\n"
         self.expect({"with main.c": (right + own_main, "20 verified"),
-                     "wrong with main.c": (wrong + own_main, "14 verified processes (review)"),
-                     "easy/broadcast.c": (wrong, "14 verified processes (review)"),
-                     "easy/driver.c": (own_main, "14 verified processes (review)"),
+                     "wrong with main.c": (wrong + own_main, "10 verified processes"),
+                     "easy/broadcast.c": (wrong, "10 verified processes"),
+                     "easy/driver.c": (own_main, "10 verified processes"),
                      "tested/broadcast.c": (right, "20 verified"),
                      "tested/a test.c": (own_main, "20 verified"),
                      "tested/broadcast.h": ("#error an older one\n", "20 verified")},

@@ -164,6 +164,7 @@ class Confinement(GradeTest):
                       "overflows.c": take(RECEIVE.replace("&got, 1", "into, 9")),
                       "races.c": take(RECEIVE + "*into = 1;"),
                       "hangs.c": take(RECEIVE + RECEIVE),
+                      "right.c": take(RECEIVE),
                       "idle.c": take("")})
         text, outputs = self.all_feedback("files: {public: task.h, private: driver.c}")
         self.assertEqual([line[max(line.find(SECRET) - 80, 0):][:200]
@@ -178,8 +179,8 @@ class Limits(GradeTest):
         rows = self.expect({"a.c": (RIGHT, FULL),
                             "endless.c": (ENDLESS, "0 unchecked (review)"),
                             "crash.c": ("#pragma clang __debug crash\n", "0 unchecked (review)"),
-                            "z.c": (RIGHT, FULL)}, "processes: 2\nlimits: {seconds: 2}", "-j1")
-        self.assertIn("the compiler took more than 2 s", rows["endless.c"]["review"])
+                            "z.c": (RIGHT, FULL)}, "processes: 2\nlimits: {seconds: 1}", "-j1")
+        self.assertIn("the compiler took more than 1 s", rows["endless.c"]["review"])
 
     def test_a_check_that_takes_too_long(self):
         slow = program(f"for (unsigned i = 0; i < 4000000000u; i++) {EXCHANGE}")

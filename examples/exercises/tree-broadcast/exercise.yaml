@@ -19,4 +19,6 @@ communication:
 
 deductions:
   rounds: 8
+  findings: 10
+  processes: 10 # the driver aborts if a value is wrong
   forbidden: 100%

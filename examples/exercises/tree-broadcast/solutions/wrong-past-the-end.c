@@ -1,5 +1,5 @@
 /* Unless the size is a power of two, it sends to ranks that do not exist.
- * Grade: 14 invalid-argument */
+ * Grade: 10 invalid-argument */
 #include "broadcast.h"
 
 void broadcast(int *values, int count, MPI_Comm comm)

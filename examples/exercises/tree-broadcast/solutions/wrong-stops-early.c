@@ -1,5 +1,5 @@
 /* Unless the size is a power of two, the last ranks get nothing.
- * Grade: 14 processes */
+ * Grade: 10 processes */
 #include "broadcast.h"
 
 void broadcast(int *values, int count, MPI_Comm comm)
