@@ -73,6 +73,17 @@ static void judge_coverage(const Observation *observation, const char *summary, 
     }
 }
 
+/* The check assumes that a function which it cannot name does not communicate. */
+static void review_lookups(const Observation *observation, Sheet *sheet)
+{
+    static const char *const lookups[] = {"dlsym", "dlvsym", NULL};
+    for (guint i = 0; i < observation->uses->len; i++) {
+        const char *function = g_array_index(observation->uses, Use, i).function;
+        if (g_strv_contains(lookups, function))
+            sheet_review(sheet, "what it calls through %s was not checked", function);
+    }
+}
+
 /* The run that fails a requirement. Without one, a page that has no finding shows a small run. */
 static void show_run(const Observation *observation, const Runs *failing, Sheet *sheet)
 {
@@ -113,6 +124,7 @@ bool assess(const Observation *observation, Quoting *quoting, Sheet *sheet)
         return false;
     if (count == 0)
         judge_coverage(observation, summary->str, sheet);
+    review_lookups(observation, sheet);
     judge_calls(observation, sheet);
     show_run(observation, judge_runs(observation, sheet), sheet);
     return !is_silent;

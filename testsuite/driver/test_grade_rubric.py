@@ -107,12 +107,12 @@ class Hiding(GradeTest):
         }, "processes: 2\nfiles: {public: log.h, private: log.c}")
 
     def test_what_could_not_be_followed_goes_to_review(self):
-        unknown = program(f"left = getchar(); {RECEIVE} {SEND}", "#include <stdio.h>")
-        spins = program(f"{EXCHANGE} for (unsigned x = 1; x != 0; x = x * 5 + 2) got += x;"
-                        f"if (got) {RECEIVE}")
-        rows = self.grade({"unknown.c": unknown, "spins.c": spins}, "processes: 2\nsteps: 200000")
-        for row in rows.values():
-            self.assertTrue(row["review"] or row["verdict"] == "errors", row)
+        clock = program(f"if (time(0) > 5) {RECEIVE} {EXCHANGE}", "#include <time.h>")
+        lookup = program(EXCHANGE + '((int (*)(void))dlsym(0, "MPI_Finalize"))();',
+                         "#include <dlfcn.h>")
+        self.expect({"clock.c": (clock, "100 bounded possible (review)"),
+                     "spins.c": (program(EXCHANGE + "for (;;);"), "90 bounded (review)"),
+                     "lookup.c": (lookup, "100 verified (review)")}, "processes: 2")
 
 
 class Requirements(GradeTest):
