@@ -4,6 +4,7 @@
 #include "checks/campaign.h"
 #include "checks/observers.h"
 #include "checks/static_checks.h"
+#include "skeleton/communication.h"
 
 /* A build's budget grows with the program, so that its share of the build time stays the same. */
 enum {
@@ -16,7 +17,7 @@ enum {
     STEPS_PER_REQUESTED_RANK = 20000,
     BUILD_PROVING_STEPS = 3000000,
     THOROUGH_PROVING_STEPS = 60000000,
-    LISTED_FUNCTIONS = 8,
+    LISTED_SYMBOLS = 8,
 };
 
 static uint64_t default_budget(const Program *program, const CheckRequest *request)
@@ -45,19 +46,29 @@ static void assume(const CheckResult *result, const char *text)
     g_ptr_array_add(result->verdict.assumptions, arena_string(result->findings->arena, text));
 }
 
-static void state_unknown_functions(const Campaign *campaign, const CheckResult *result)
+static bool is_unknown_function(const Machine *machine, SymbolId id)
 {
-    const Machine *machine = campaign->machine;
-    g_autoptr(GString) text = g_string_new(
-        "these functions have no body, and change only what their arguments lead to: ");
+    return machine->symbols[id].was_called && !machine->symbols[id].row;
+}
+
+static bool is_unknown_variable(const Machine *machine, SymbolId id)
+{
+    const Symbol *symbol = program_symbol(machine->program, id);
+    return machine->symbols[id].image && !(symbol->flags & (SYMBOL_DEFINED | SYMBOL_SYSTEM)) &&
+           !machine->symbols[id].is_predefined && !is_communication_constant(symbol->name);
+}
+
+static void state_symbols(const Machine *machine, const CheckResult *result,
+                          bool (*is_listed)(const Machine *, SymbolId), const char *assumption)
+{
+    g_autoptr(GString) text = g_string_new(assumption);
     uint32_t count = 0;
     for (SymbolId id = 0; id < machine->symbol_count; id++)
-        if (machine->symbols[id].was_called && !machine->symbols[id].row &&
-            count++ < LISTED_FUNCTIONS)
-            g_string_append_printf(text, "%s%s", count > 1 ? ", " : "",
+        if (is_listed(machine, id) && count++ < LISTED_SYMBOLS)
+            g_string_append_printf(text, "%s%s", count > 1 ? ", " : ": ",
                                    program_display_name(machine->program, id));
-    if (count > LISTED_FUNCTIONS)
-        g_string_append_printf(text, " and %u more", count - LISTED_FUNCTIONS);
+    if (count > LISTED_SYMBOLS)
+        g_string_append_printf(text, " and %u more", count - LISTED_SYMBOLS);
     if (count > 0)
         assume(result, text->str);
 }
@@ -91,7 +102,10 @@ static void state_assumptions(const Campaign *campaign, const CheckResult *resul
                    "is no error");
     for (guint i = 0; i < campaign->machine->assumptions->len; i++)
         assume(result, campaign->machine->assumptions->pdata[i]);
-    state_unknown_functions(campaign, result);
+    state_symbols(campaign->machine, result, is_unknown_function,
+                  "these functions have no body, and change only what their arguments lead to");
+    state_symbols(campaign->machine, result, is_unknown_variable,
+                  "these variables have no definition, and point to nothing of the program's");
 }
 
 static void state_coverage(const Campaign *campaign, CheckResult *result)

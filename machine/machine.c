@@ -138,7 +138,10 @@ static Object *foreign_image(Machine *machine, SymbolId id)
     const Vocabulary *vocabulary = registry_vocabulary(machine->registry);
     for (uint32_t i = 0; i < vocabulary->predefined_count; i++) {
         const Predefined *handle = &vocabulary->predefined[i];
-        if (handle->is_variable && handle->value.symbol == id)
+        if (handle->value.kind != CONSTANT_ADDRESS || handle->value.symbol != id)
+            continue;
+        machine->symbols[id].is_predefined = true;
+        if (handle->is_variable)
             object_write(image, 0, vocabulary->handle_bytes[handle->kind],
                          constant_value(handle->value), &machine->steps);
     }

@@ -138,6 +138,7 @@ typedef struct {
 
 typedef struct {
     bool is_resolved, was_called, is_party, is_team_step;
+    bool is_predefined; /* a handle of the library, which has an image */
     Native *native;
     const Row *row;
     Code *code;

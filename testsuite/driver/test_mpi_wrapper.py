@@ -123,6 +123,8 @@ class Mpis(DriverTest):
         self.warns("spmdclang -c mistyped.c", "buffer-type")
         self.warns("spmdclang++ ring.cpp", "deadlock")
         self.warns("spmd check ring.c", "unsafe-send", status=1)
+        leak = ROOT / "testsuite/cases/communicator-leak-per-step.c"
+        self.assertNotIn("no definition", self.sh(["spmd", "check", leak], status=1).stdout)
         self.silent("spmdclang ring-fixed.c")
         self.assertIn(self.mpi_flags("libdirs"), self.sh("ldd a.out").stdout)
 
