@@ -58,6 +58,7 @@ typedef struct {
 
 Recipe *recipe_copy(const Recipe *recipe);
 void recipe_free(void *recipe);
+bool recipe_same_command(const Recipe *a, const Recipe *b);
 bool recipe_equal(const Recipe *a, const Recipe *b);
 
 #endif

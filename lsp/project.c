@@ -95,8 +95,12 @@ static void start_sources(Project *project, Workshop *workshop, bool open_ones)
         Source *source = project->sources->pdata[i];
         if (source->state != SOURCE_WAITING || is_open(source, &workshop->files) != open_ones)
             continue;
-        source_start(source, &workshop->files);
+        source_start(source, &workshop->files, &workshop->spare);
         workshop->compiling++;
+        if (open_ones) {
+            g_clear_pointer(&workshop->next_spare, recipe_free);
+            workshop->next_spare = recipe_copy(source->recipe);
+        }
     }
 }
 
@@ -134,7 +138,8 @@ static void end_check(Project *project)
 static void start_check(Project *project, Workshop *workshop, const GPtrArray *sources, Depth depth)
 {
     project->depth = depth;
-    Survey survey = {workshop->host, &workshop->files, sources, project->programs, depth};
+    Survey survey = {workshop->host, &workshop->files, sources, project->programs,
+                     depth,          &workshop->spare};
     g_autoptr(GError) error = NULL;
     if (!job_start(&project->check, survey_run, &survey, &error)) {
         fail_check(project, &workshop->files, error->message);
@@ -217,7 +222,7 @@ void project_hear_exit(Project *project, Workshop *workshop, pid_t process, int 
     }
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = project->sources->pdata[i];
-        if (source->job.process == process)
+        if (source->run.job.process == process)
             source_finish(source, &workshop->files, status, ++workshop->records_made);
     }
 }

@@ -30,6 +30,8 @@ typedef struct {
     Files files;
     unsigned compiling; /* sources */
     uint64_t records_made;
+    ClangRun spare;     /* for the next edit */
+    Recipe *next_spare; /* of the open source that was compiled last, until a spare is prepared */
 } Workshop;
 
 Project *project_new(void);

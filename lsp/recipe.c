@@ -27,9 +27,14 @@ static bool same_words(GStrv a, GStrv b)
     return g_strv_equal((const char *const *)a, (const char *const *)b);
 }
 
+bool recipe_same_command(const Recipe *a, const Recipe *b)
+{
+    return g_str_equal(a->directory, b->directory) && a->is_cxx == b->is_cxx &&
+           same_words(a->command, b->command);
+}
+
 bool recipe_equal(const Recipe *a, const Recipe *b)
 {
-    return g_str_equal(a->file, b->file) && g_str_equal(a->directory, b->directory) &&
-           g_strcmp0(a->target, b->target) == 0 && same_words(a->command, b->command) &&
-           same_words(a->options, b->options);
+    return g_str_equal(a->file, b->file) && recipe_same_command(a, b) &&
+           g_strcmp0(a->target, b->target) == 0 && same_words(a->options, b->options);
 }

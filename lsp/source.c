@@ -3,22 +3,13 @@
 
 #include "lsp/results.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 typedef struct {
     File *file;
     Digest digest;
 } Reading;
-
-typedef struct {
-    const Source *source;
-    const Files *files;
-} Compile;
 
 static void add_reading(Source *source, File *file)
 {
@@ -57,8 +48,7 @@ void source_free(void *source)
 
 void source_reset(Source *source)
 {
-    job_cancel(&source->job);
-    descriptor_clear(&source->next_record);
+    clang_run_clear(&source->run);
     g_clear_pointer(&source->problem, json_decref);
     source->state = SOURCE_WAITING;
 }
@@ -89,75 +79,6 @@ bool source_reads_any_document(const Source *source, const Files *files)
     return false;
 }
 
-static void add_front_end_option(GStrvBuilder *command, const char *option, const char *value)
-{
-    g_strv_builder_add(command, "-Xclang");
-    g_strv_builder_add(command, option);
-    if (value)
-        add_front_end_option(command, value, NULL);
-}
-
-/* Clang knows the replaced file by its inode, whichever path leads there. A descriptor names it,
- * because the option cannot spell a path with a semicolon. */
-static bool add_buffer(GStrvBuilder *command, const Document *document)
-{
-    const GString *bytes = document->text->bytes;
-    int copy = dup(nameless_file_new()), original = open(document->file->path, O_PATH);
-    if (write(copy, bytes->str, bytes->len) != (ssize_t)bytes->len)
-        return false;
-    g_autofree char *from =
-        original < 0 ? g_strdup(document->file->path) : descriptor_path(original);
-    g_autofree char *to = descriptor_path(copy);
-    g_autofree char *pair = g_strconcat(from, ";", to, NULL);
-    if (!strchr(from, ';'))
-        add_front_end_option(command, "-remap-file", pair);
-    return true;
-}
-
-static void add_input(GStrvBuilder *command, const Source *source)
-{
-    g_strv_builder_add(command, source->recipe->is_cxx ? "-xc++" : "-xc");
-    if (source->file->exists) {
-        g_strv_builder_add(command, source->file->path);
-        return;
-    }
-    /* Clang's driver insists on an input that exists. */
-    add_front_end_option(command, "-include", source->file->path);
-    g_strv_builder_add(command, "/dev/null");
-}
-
-static int complain(const char *deed, const char *subject)
-{
-    fprintf(stderr, "error: cannot %s %s: %s\n", deed, subject, g_strerror(errno));
-    return EXIT_FAILURE;
-}
-
-static int become_clang(void *data)
-{
-    const Compile *compile = data;
-    const Recipe *recipe = compile->source->recipe;
-    if (dup2(compile->source->next_record, RECORD_DESCRIPTOR) < 0 ||
-        fcntl(RECORD_DESCRIPTOR, F_SETFD, 0) < 0)
-        return complain("make room for", "the skeleton");
-    GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_addv(command, (const char **)recipe->command);
-    g_strv_builder_addv(command,
-                        (const char *[]){"-fno-color-diagnostics", "-fno-crash-diagnostics",
-                                         "-fno-caret-diagnostics", "-ferror-limit=1", NULL});
-    /* Unlike a dependency file, this list keeps any name, and comes after an error too. */
-    add_front_end_option(command, "-header-include-file", "/proc/self/fd/1");
-    add_front_end_option(command, "-sys-header-deps", NULL);
-    for (guint i = 0; i < compile->files->documents->len; i++)
-        if (!add_buffer(command, compile->files->documents->pdata[i]))
-            return complain("copy", "a buffer");
-    add_input(command, compile->source);
-    if (chdir(recipe->directory) != 0)
-        return complain("enter", recipe->directory);
-    GStrv words = g_strv_builder_end(command);
-    execvp(words[0], words);
-    return complain("run", words[0]);
-}
-
 static void give_up(Source *source, const char *reason)
 {
     source->problem = result_problem(source->file->key, (Range){0}, LEVEL_ERROR,
@@ -165,7 +86,7 @@ static void give_up(Source *source, const char *reason)
     source->state = SOURCE_BROKEN;
 }
 
-void source_start(Source *source, Files *files)
+void source_start(Source *source, Files *files, ClangRun *spare)
 {
     for (guint i = 0; i < source->readings->len; i++) {
         Reading *reading = &g_array_index(source->readings, Reading, i);
@@ -178,11 +99,18 @@ void source_start(Source *source, Files *files)
                             g_memdup2(&document->digest, sizeof(Digest)));
     }
     clock_gettime(CLOCK_REALTIME_COARSE, &source->started);
-    source->next_record = nameless_file_new();
     source->state = SOURCE_COMPILING;
+    bool is_prepared = clang_run_fits(spare, source->recipe);
+    if (is_prepared) {
+        source->run = *spare;
+        *spare = (ClangRun){0};
+    }
     g_autoptr(GError) error = NULL;
-    if (!job_start(&source->job, become_clang, &(Compile){source, files}, &error))
-        give_up(source, error->message);
+    if ((is_prepared || clang_run_prepare(&source->run, source->recipe, &error)) &&
+        clang_run_start(&source->run, source->file, files, &error))
+        return;
+    clang_run_clear(&source->run);
+    give_up(source, error->message);
 }
 
 static bool is_before(struct timespec a, struct timespec b)
@@ -260,16 +188,16 @@ static void note_error(Source *source, Files *files, const JobEnd *end)
 
 void source_finish(Source *source, Files *files, int status, uint64_t serial)
 {
-    g_auto(JobEnd) end = job_end(&source->job, status);
+    g_auto(JobEnd) end = job_end(&source->run.job, status);
     note_readings(source, files, end.output->str);
-    if (end.failure || lseek(source->next_record, 0, SEEK_END) <= 0) {
-        descriptor_clear(&source->next_record);
+    if (end.failure || lseek(source->run.record, 0, SEEK_END) <= 0) {
         note_error(source, files, &end);
-        return;
+    } else {
+        descriptor_clear(&source->record);
+        source->record = source->run.record;
+        source->run.record = 0;
+        source->serial = serial;
+        source->state = SOURCE_COMPILED;
     }
-    descriptor_clear(&source->record);
-    source->record = source->next_record;
-    source->next_record = 0;
-    source->serial = serial;
-    source->state = SOURCE_COMPILED;
+    clang_run_clear(&source->run);
 }

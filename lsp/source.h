@@ -3,9 +3,7 @@
 #ifndef SPMD_LSP_SOURCE_H
 #define SPMD_LSP_SOURCE_H
 
-#include "lsp/files.h"
-#include "lsp/host.h"
-#include "lsp/job.h"
+#include "lsp/clang_run.h"
 
 typedef enum { SOURCE_WAITING, SOURCE_COMPILING, SOURCE_COMPILED, SOURCE_BROKEN } SourceState;
 
@@ -19,8 +17,7 @@ typedef struct {
     json_t *problem;  /* while it is broken: a finding that says why */
 
     /* While it is compiled */
-    Job job;
-    int next_record;
+    ClangRun run;
     GHashTable *buffers; /* the digest of each document that Clang was given, by its key */
     struct timespec started;
 } Source;
@@ -36,7 +33,8 @@ bool source_is_stale(const Source *source, Files *files);
 bool source_reads(const Source *source, const Document *document);
 bool source_reads_any_document(const Source *source, const Files *files);
 
-void source_start(Source *source, Files *files);
+/* Takes over the spare run, if that fits. */
+void source_start(Source *source, Files *files, ClangRun *spare);
 void source_finish(Source *source, Files *files, int status, uint64_t serial);
 
 #endif

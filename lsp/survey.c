@@ -253,6 +253,7 @@ int survey_run(void *survey)
 {
     Writer writer = {survey, g_array_new(false, false, sizeof(Member)),
                      g_hash_table_new(NULL, NULL), sources_new(), NULL};
+    descriptor_clear(&writer.survey->spare->arguments);
     const GPtrArray *sources = writer.survey->sources;
     GArray *assemblies = g_array_new(false, false, sizeof(Assembly));
     for (guint i = 0; i < sources->len; i++) {

@@ -20,6 +20,7 @@ typedef struct {
     const GPtrArray *sources; /* each has a record */
     const json_t *earlier;    /* the last survey's output */
     Depth depth;
+    ClangRun *spare; /* whose pipe the job must not keep open */
 } Survey;
 
 /* Takes a Survey. Prints a JSON object with a member for each program that reads an open document:

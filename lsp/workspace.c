@@ -26,6 +26,8 @@ void workspace_init(Workspace *workspace, const Host *host, Transport *transport
 void workspace_clear(Workspace *workspace)
 {
     g_ptr_array_unref(workspace->projects);
+    clang_run_clear(&workspace->workshop.spare);
+    g_clear_pointer(&workspace->workshop.next_spare, recipe_free);
     g_hash_table_unref(workspace->databases);
     g_hash_table_unref(workspace->loners);
     g_hash_table_unref(workspace->homes);
@@ -168,6 +170,14 @@ static gboolean is_value(void *key G_GNUC_UNUSED, void *value, void *wanted)
     return value == wanted;
 }
 
+/* If this fails, the next compile starts its own Clang, and tells why it cannot. */
+static void prepare_spare(Workshop *workshop)
+{
+    if (workshop->next_spare && !clang_run_fits(&workshop->spare, workshop->next_spare))
+        clang_run_prepare(&workshop->spare, workshop->next_spare, NULL);
+    g_clear_pointer(&workshop->next_spare, recipe_free);
+}
+
 void workspace_advance(Workspace *workspace)
 {
     Workshop *workshop = &workspace->workshop;
@@ -191,16 +201,27 @@ void workspace_advance(Workspace *workspace)
         else
             project_rest(project);
     }
-    for (guint i = 0; i < active->len; i++)
+    bool is_awaited = false;
+    for (guint i = 0; i < active->len; i++) {
         project_advance(active->pdata[i], workshop);
+        is_awaited |= ((const Project *)active->pdata[i])->state == PROJECT_WORKING;
+    }
+    if (!is_awaited)
+        prepare_spare(workshop);
 }
 
 void workspace_collect(Workspace *workspace)
 {
     int status;
-    for (pid_t process; (process = waitpid(-1, &status, WNOHANG)) > 0;)
+    for (pid_t process; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
         for (guint i = 0; i < workspace->projects->len; i++)
             project_hear_exit(workspace->projects->pdata[i], &workspace->workshop, process, status);
+        ClangRun *spare = &workspace->workshop.spare;
+        if (spare->job.process == process) {
+            spare->job.process = 0; /* its number may be another's by now */
+            clang_run_clear(spare);
+        }
+    }
 }
 
 void workspace_shift(Workspace *workspace, Shift shift)

@@ -63,6 +63,8 @@ def compare(source: Path, arguments: argparse.Namespace) -> float:
     typist = Typist(source, arguments.bin, flags)
     rounds = []
     for _ in range(2 * arguments.rounds):
+        # As between two keystrokes; the server prepares its next Clang meanwhile.
+        time.sleep(arguments.pause / 1000)
         started = time.perf_counter()
         subprocess.run(command, capture_output=True, check=True)
         clang = time.perf_counter() - started
@@ -81,6 +83,7 @@ def main() -> int:
     parser.add_argument("sources", nargs="*", type=Path, default=sorted(CASES.glob("*.c*")))
     parser.add_argument("--flags", default="", help="for the compiler, on both sides")
     parser.add_argument("--rounds", type=positive, default=7)
+    parser.add_argument("--pause", type=int, default=100, help="milliseconds before each turn")
     parser.add_argument("--bin", type=Path, default=DEFAULT_BIN, help="the folder of spmd")
     arguments = parser.parse_args()
     print("Clang ms  fault   cure  proof  warned")

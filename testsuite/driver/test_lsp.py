@@ -1,5 +1,6 @@
 """`spmd lsp` as an editor uses it: diagnostics, projects, positions, hover and definition."""
 
+import json
 import os
 import unittest
 
@@ -121,6 +122,17 @@ class Projects(EditorTest):
         self.assertEqual(editor.shown("exchange.c"), [])
         self.edit("exchange.c", "#ifdef FIXED", "#if 0")
         self.assertEqual(codes(editor.shown("exchange.c")), ["deadlock"])
+
+    def test_a_build_folder_that_is_made_anew(self):
+        self.write("a.c", program(f"if (size == WHEN) {RECEIVE};", '#include "when.h"'))
+        self.write("compile_commands.json", json.dumps([
+            {"directory": "build", "command": "cc -I. -c ../a.c", "file": "../a.c"}]))
+        self.write("build/when.h", "#define WHEN 3\n")
+        editor = self.start().load("a.c")
+        self.assertIn("with 3 processes", editor.shown("a.c")[0]["message"])
+        os.rename(self.folder / "build", self.folder / "old")
+        self.write("build/when.h", "#define WHEN 4\n")
+        self.assertIn("with 4 processes", editor.shown("a.c")[0]["message"])
 
     def test_the_database_gives_flags_and_options(self):
         self.write("inner/when.h", "#define WHEN 7\n")

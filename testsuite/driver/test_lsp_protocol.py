@@ -132,6 +132,18 @@ class Interruptions(EditorTest):
         self.assertIn("the checker failed (Segmentation fault)", problem["message"])
         self.assertEqual(codes(editor.replace_all("a.c", RING).next_shown("a.c")), ["unsafe-send"])
 
+    def test_the_clang_that_waits_for_the_next_edit(self):
+        editor = self.start().load("a.c", RING)
+        editor.next_shown("a.c")
+        [spare] = until(editor.jobs)
+        self.assertEqual(editor.replace_all("a.c", program(";")).next_shown("a.c"), [])
+        self.assertTrue(has_ended(spare))
+        editor.hover("a.c", "main")
+        [spare] = until(editor.jobs)
+        os.kill(spare, signal.SIGKILL)
+        until(lambda: not Path(f"/proc/{spare}").exists())
+        self.assertEqual(codes(editor.replace_all("a.c", RING).next_shown("a.c")), ["unsafe-send"])
+
     def test_no_job_outlives_the_server(self):
         for ending in signal.SIGTERM, signal.SIGKILL:
             editor, checker = self.start_long_check()
