@@ -31,6 +31,7 @@ enum {
     LIBC_KEEPS = 1 << 3,         /* hands what it is given to other code, such as a new thread */
     LIBC_BYTEWISE = 1 << 4,      /* copies or fills exactly as many bytes as parameter 2 says */
     LIBC_CATCHABLE = 1 << 5, /* a failure that is an exception, which a handler may still catch */
+    LIBC_AT_EXIT = 1 << 6,   /* its callback runs when the process ends */
 };
 
 typedef struct {

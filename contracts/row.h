@@ -252,4 +252,15 @@ static inline bool row_communicates(const Row *row)
     return row->primitive < DO_ABORT;
 }
 
+static inline bool row_copies_attributes(const Row *row)
+{
+    return row->form == COMM_DUPLICATE || row->form == TYPE_DUPLICATE;
+}
+
+static inline bool row_deletes_attributes(const Row *row)
+{
+    return row->primitive == DO_SHUT_DOWN || row->primitive == DO_ATTRIBUTE ||
+           (row->roles[0] == ROLE_CHANGED_HANDLE && row->primitive != DO_COMMIT);
+}
+
 #endif

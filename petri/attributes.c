@@ -87,11 +87,9 @@ bool attributes_interpose(Explorer *explorer, const Call *call)
     const Row *row = call->row;
     if (attribute_count(peek_rank(explorer, call->rank)) == 0)
         return false;
-    if (row->form == COMM_DUPLICATE || row->form == TYPE_DUPLICATE)
+    if (row_copies_attributes(row))
         return run_copy_callback(explorer, call);
-    bool deletes = row->primitive == DO_SHUT_DOWN || row->primitive == DO_ATTRIBUTE ||
-                   (row->roles[0] == ROLE_CHANGED_HANDLE && row->primitive != DO_COMMIT);
-    return deletes && run_delete_callback(explorer, call);
+    return row_deletes_attributes(row) && run_delete_callback(explorer, call);
 }
 
 void attributes_inherit(Explorer *explorer, const Call *call, Value object)

@@ -1,6 +1,8 @@
 /* Deriving places and transitions from the skeleton and the rows. */
 #include "petri/net.h"
 
+#include "analysis/call_graph.h"
+
 #define BIT(resource) (1U << RESOURCE_##resource)
 
 static guint place_hash(const void *key)
@@ -192,6 +194,43 @@ bool net_includes(Net *net, SymbolId function)
     return function != NO_INDEX && net->is_included[function];
 }
 
+static void mark_thrower(Net *net, const CallGraph *graph, SymbolId id)
+{
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(SymbolId));
+    g_array_append_val(pending, id);
+    for (guint i = 0; i < pending->len; i++) {
+        id = g_array_index(pending, SymbolId, i);
+        if (!net->may_throw[id])
+            g_array_append_vals(pending, graph->nodes[id].callers, graph->nodes[id].caller_count);
+        net->may_throw[id] = true;
+    }
+}
+
+static void find_throwers(Net *net, const CallGraph *graph)
+{
+    net->may_throw = ARENA_NEW(net->arena, bool, graph->count);
+    for (SymbolId id = 0; id < graph->count; id++) {
+        const CallNode *node = &graph->nodes[id];
+        if (node->libc ? node->libc->effect == LIBC_THROW || (node->libc->flags & LIBC_CATCHABLE)
+                       : node->reaches & REACHES_POINTER_CALL)
+            mark_thrower(net, graph, id);
+    }
+}
+
+/* Whether an exception may leave the function there, for a handler further up. */
+static bool unwinds(Net *net, const Function *function, const Instruction *at)
+{
+    const CallGraph *graph = call_graph_of(net->analyses);
+    if (!graph->catches || function->symbol == graph->main)
+        return false;
+    if (at->op != OP_CALL || at[1].op == OP_INVOKED)
+        return at->op == OP_RESUME;
+    if (!net->may_throw)
+        find_throwers(net, graph);
+    SymbolId target = call_target(function, at);
+    return target == NO_INDEX || net->may_throw[target];
+}
+
 /* The first control place in a block from instruction `first` on; or NULL. */
 static Place *place_in_block(Net *net, const Function *function, uint32_t block, uint32_t first)
 {
@@ -232,6 +271,12 @@ static void find_local_steps(Net *net, const Function *function, uint32_t block,
         Place *place = place_in_block(net, function, block, first);
         if (place)
             add_local_step(steps, place, successor);
+        const Instruction *end = place && place->instruction
+                                     ? place->instruction
+                                     : block_terminator(function, block) + 1;
+        for (const Instruction *at = &function->instructions[first]; at < end; at++)
+            if (unwinds(net, function, at))
+                add_local_step(steps, net_exit_place(net, function), successor);
         for (uint32_t i = 0; !place && i < function->blocks[block].successor_count; i++) {
             uint32_t next = function->blocks[block].successors[i].block;
             if (!is_seen[next])
@@ -253,6 +298,8 @@ const Transition *net_transitions(Net *net, Place *place, uint32_t *count)
         if (place->kind != PLACE_DECISION)
             find_local_steps(net, function, block, place->instruction ? index + 1 : 0, NO_INDEX,
                              steps);
+        if (place->kind == PLACE_INVOKE && unwinds(net, function, place->instruction))
+            add_local_step(steps, net_exit_place(net, function), NO_INDEX);
         for (uint32_t i = 0;
              place->kind == PLACE_DECISION && i < function->blocks[block].successor_count; i++) {
             uint32_t next = function->blocks[block].successors[i].block;

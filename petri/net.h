@@ -76,6 +76,7 @@ typedef struct {
     GHashTable *places;
     uint32_t place_count;
     bool *is_included; /* by symbol; see net_includes */
+    bool *may_throw;   /* by symbol; NULL until it is asked for */
     GPtrArray *calls;  /* see net_calls */
 } Net;
 

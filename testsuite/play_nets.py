@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Unfolds test programs, plays each net, and compares the outcome with `spmd check`."""
+"""Unfolds test programs, plays each net, and compares the outcome with `spmd check`. Each program's
+coloured net must be well formed, and must have every step of the unfolded one."""
 
 import argparse
 import os
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple, Optional
 
 from expectations import Diagnostic, read_test, warnings_in
-from net import token_game, well_formed
+from net import same_paths, token_game, well_formed
 from run_programs import PATIENCE_SECONDS, tests_under
 
 REASONS = {"one-sided": "one-sided communication", "threads": "threads",
@@ -46,7 +47,6 @@ def may_hang(warning: Diagnostic) -> bool:
 
 
 def judge(job: Job, net: str, warnings: list[Diagnostic]) -> str:
-    well_formed.check(net)
     try:
         game = token_game.Net(net)
         outcome = game.play(job.count, job.limit)
@@ -73,20 +73,28 @@ def compare(job: Job) -> tuple[str, str]:
                                *flags], cwd=test.sources[0].parent, capture_output=True,
                               encoding="utf-8", errors="replace", timeout=PATIENCE_SECONDS)
 
-    with tempfile.TemporaryDirectory() as scratch:
-        net = os.path.join(scratch, "net.pnml")
-        unfolding = spmd("net", "--unfold", "-o", net)
+    def compare_nets(coloured: str, unfolded: str) -> tuple[str, str]:
+        writing = spmd("net", "-o", coloured)
+        if writing.returncode != 0:
+            return f"WRONG: exit status {writing.returncode}", writing.stderr
+        well_formed.check(coloured)
+        unfolding = spmd("net", "--unfold", "-o", unfolded)
         refusal = re.search(r"cannot unfold the net.*", unfolding.stderr)
         if refusal and unfolding.returncode == 2:
             reason = next((name for words, name in REASONS.items() if words in refusal[0]), "other")
             return f"refused: {reason}", refusal[0]
         if unfolding.returncode != 0:
             return f"WRONG: exit status {unfolding.returncode}", unfolding.stderr
+        well_formed.check(unfolded)
+        same_paths.check(coloured, unfolded)
         check = spmd("check")
         if check.returncode not in (0, 1):
             return f"WRONG: the check's exit status is {check.returncode}", check.stderr
+        return judge(job, unfolded, warnings_in(check.stderr)), check.stderr + check.stdout
+
+    with tempfile.TemporaryDirectory() as scratch:
         try:
-            return judge(job, net, warnings_in(check.stderr)), check.stderr + check.stdout
+            return compare_nets(f"{scratch}/coloured.pnml", f"{scratch}/unfolded.pnml")
         except well_formed.Malformed as error:
             return "WRONG: malformed", str(error)
 

@@ -75,6 +75,9 @@ static void add_places(Describer *describer, const Function *function)
         for (uint32_t i = 0; i < count; i++)
             add_place(describer, transitions[i].to, cluster);
     }
+    /* A rank that calls exit gets there too. */
+    if (function->symbol == program_find(net->program, "main"))
+        add_place(describer, net_exit_place(net, function), cluster);
 }
 
 static NetNode *add_transition(Describer *describer, const Place *place, NodeKind kind,
@@ -280,15 +283,81 @@ static void add_invocation(Describer *describer, Place *place)
                         pointer ? spell(signature, "(lt $ 0)", pointer) : NULL, &serial);
 }
 
+/* The number of the place that a rank turns aside to; negative if it goes straight on. */
+static const NetTerm *detour_term(Describer *describer)
+{
+    return spell(describer->signature, "($ rank store)",
+                 signature_operator(describer->signature, "detour", NULL, "Rank Store integer"));
+}
+
+static NetNode *add_turn(Describer *describer, const Place *place, const Place *to,
+                         const char *label)
+{
+    Signature *signature = describer->signature;
+    NetNode *turn = add_transition(
+        describer, place, NODE_GUARDED_STEP,
+        arena_printf(describer->arena, "turn%u_%u", place->number, to->number), label);
+    turn->guard = spell(signature, "(equality $ $)", detour_term(describer),
+                        spell_number(signature, to->number));
+    add_input(describer, place, turn);
+    return turn;
+}
+
+static void add_detour(Describer *describer, const Place *place, const Function *callee)
+{
+    Place *entry = net_entry_place(describer->net, callee);
+    const char *label = place->kind == PLACE_ENTRY  ? "before main"
+                        : place->kind == PLACE_EXIT ? "at exit"
+                                                    : "call back";
+    add_stack_arc(describer, place, add_turn(describer, place, entry, label),
+                  node_of(describer, entry));
+    NetNode *exit = node_of(describer, net_exit_place(describer->net, callee));
+    if (!exit)
+        return;
+    NetNode *back = add_transition(
+        describer, place, NODE_LOCAL_STEP,
+        arena_printf(describer->arena, "back%u_%u", place->number, entry->number), "return");
+    add_stack_arc(describer, place, exit, back);
+    add_output(describer, place, back, place, NULL);
+}
+
+static void add_exit(Describer *describer, const Place *place)
+{
+    Net *net = describer->net;
+    const Place *end =
+        net_exit_place(net, program_function(net->program, program_find(net->program, "main")));
+    describe_arc(describer, ARC_CALL, add_turn(describer, place, end, "exit"),
+                 node_of(describer, end), "empty stack",
+                 spell(describer->signature, "(one (tuple rank (emptylist integer) store))"));
+}
+
+/* The nodes from `first` on hold the place's other transitions. */
+static void add_detours(Describer *describer, const Place *place, guint first)
+{
+    g_autoptr(GPtrArray) callees = find_detours(describer->net, place);
+    bool exits = may_exit(describer->net, place);
+    const GPtrArray *nodes = describer->out->nodes;
+    for (guint i = first; (callees->len > 0 || exits) && i < nodes->len; i++)
+        if (!node_is_place(nodes->pdata[i]))
+            add_guard(describer, nodes->pdata[i],
+                      spell(describer->signature, "(lt $ 0)", detour_term(describer)));
+    for (guint i = 0; i < callees->len; i++)
+        add_detour(describer, place, callees->pdata[i]);
+    if (exits)
+        add_exit(describer, place);
+}
+
 static void add_transitions(Describer *describer, Place *place)
 {
     uint32_t serial = 0;
+    guint first = describer->out->nodes->len;
     if (place->kind == PLACE_INVOKE)
         add_invocation(describer, place);
     else if (place->kind != PLACE_CALL && place->kind != PLACE_WAITING)
         add_local_steps(describer, place, NULL, NULL, &serial);
     else if (place->transition_count > 0)
         add_firing(describer, place, place->transitions);
+    add_detours(describer, place, first);
 }
 
 /* PNML has no term for the numbers below a constant, so a transition counts the ranks out. */

@@ -49,6 +49,11 @@ const NetTerm *describe_resource_arcs(Describer *describer, const Place *place,
                                       const Transition *transition, NetNode *node);
 void describe_library(Describer *describer);
 
+/* coloured_detours.c: the functions of the net that may run at a place, for the caller to free; and
+ * whether code outside the net may end the process there. */
+GPtrArray *find_detours(Net *net, const Place *place);
+bool may_exit(Net *net, const Place *place);
+
 /* coloured_obligations.c */
 void describe_obligation_arcs(Describer *describer, const Place *place, NetNode *transition);
 

@@ -168,8 +168,8 @@ static bool is_repeated(const Picture *picture, const NetArc *arc)
 static Agnode_t *repeat_place(Picture *picture, const NetArc *arc)
 {
     const NetNode *place = arc_place(arc), *transition = arc_transition(arc);
-    g_autofree char *id =
-        g_strdup_printf("%s at %s", place->id, arc->kind == ARC_CALL ? arc->label : transition->id);
+    g_autofree char *id = g_strdup_printf("%s in %s at %s", place->id, transition->cluster->id,
+                                          arc->kind == ARC_CALL ? arc->label : transition->id);
     Agnode_t *shape = agnode(cluster_graph(picture, transition->cluster), id, true);
     style_node(picture, shape, place, true);
     return shape;

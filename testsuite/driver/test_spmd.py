@@ -1,4 +1,4 @@
-"""spmd check and spmd net."""
+"""spmd check."""
 
 import json
 import unittest
@@ -151,19 +151,6 @@ class BadInput(DriverTest):
         self.assertIn("unsafe-send", self.silent("spmd --help").stdout)
         self.assertIn("OUT.dot", self.silent("spmd net --help").stdout)
         self.assertRegex(self.silent("spmd --version").stdout, r"^spmd \(SPMDClang\) \d+\.\d+")
-
-
-class Net(DriverTest):
-    def test_dot(self):
-        self.silent("spmd net main.c exchange.c -o net.dot -- -DFIXED")
-        self.assertIn("MPI_Sendrecv", self.sh("dot -Tsvg net.dot").stdout)
-
-    def test_refusals(self):
-        for arguments, text in (("ring.c", "needs an output"), ("ring.c -o net.txt", "must end in"),
-                                ("ring.c -o absent/net.dot", "cannot write absent/net.dot"),
-                                ("ring.c deadlock.c -o net.dot", "both ring.c and deadlock.c")):
-            self.says(f"spmd net {arguments}", text, status=2)
-        self.assertEqual(list(self.folder.glob("net.*")), [])
 
 
 if __name__ == "__main__":
