@@ -34,3 +34,4 @@ add_fuzz_target(skeleton LIBRARIES skeleton_inspection
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/contracts/*.contracts)
 add_fuzz_target(contracts LIBRARIES spmd_checks SEEDS ${examples})
 add_fuzz_target(options LIBRARIES spmd_driver)
+add_fuzz_target(lsp LIBRARIES spmd_lsp)
