@@ -6,15 +6,18 @@ import statistics
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from measure import (DEFAULT_BIN, Failure, Sample, build_environment, measure, median_sample,
                      positive)
 
+Result = TypeVar("Result")
 
-def interleave(first: Callable[[], Sample], second: Callable[[], Sample],
-               rounds: int) -> tuple[list[Sample], list[Sample]]:
+
+def interleave(first: Callable[[], Result], second: Callable[[], Result],
+               rounds: int) -> tuple[list[Result], list[Result]]:
     """Takes turns, and swaps who starts, so that a drifting machine favours neither."""
-    samples: tuple[list[Sample], list[Sample]] = ([], [])
+    samples: tuple[list[Result], list[Result]] = ([], [])
     for round_number in range(rounds):
         for side in (0, 1) if round_number % 2 == 0 else (1, 0):
             samples[side].append((first, second)[side]())

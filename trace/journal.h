@@ -159,6 +159,7 @@ typedef struct {
     const JournalCall *call; /* that it was in; or NULL */
     const char *how;         /* such as "is killed by signal 11 (Segmentation fault)" */
     uint64_t time;
+    bool may_be_victim; /* of mpiexec, after another's failure */
 } Failure;
 
 /* The first rank to fail. */

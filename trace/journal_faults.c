@@ -28,14 +28,19 @@ const JournalOperation *journal_unreceived(const Journal *journal, uint32_t rank
     return NULL;
 }
 
+/* By a signal with which mpiexec ends the other ranks when one has failed. */
+static bool is_put_down(const LogEntry *exit)
+{
+    return exit && (exit->tag == SIGKILL || exit->tag == SIGTERM || exit->tag == SIGINT);
+}
+
 static Failure failure_of(const Journal *journal, uint32_t index)
 {
     const JournalRank *rank = &journal->ranks[index];
     const LogEntry *exit = rank->exit;
     const JournalCall *call = rank->open->len > 0 ? rank->open->pdata[rank->open->len - 1] : NULL;
-    Failure failure = {index, call, NULL, exit ? exit->time : NEVER};
-    bool is_crash = exit && exit->tag != 0 && exit->tag != SIGKILL && exit->tag != SIGTERM &&
-                    exit->tag != SIGINT;
+    Failure failure = {index, call, .time = exit ? exit->time : NEVER};
+    bool is_crash = exit && exit->tag != 0 && !is_put_down(exit);
     if (call && call->site->entry->flags & SITE_ABORTS) {
         failure.how = "aborts the job";
         failure.time = call->entry->time;
@@ -46,6 +51,7 @@ static Failure failure_of(const Journal *journal, uint32_t index)
     } else if (exit && exit->tag != 0) {
         failure.how = arena_printf(journal->arena, "is killed by signal %d (%s)", exit->tag,
                                    g_strsignal(exit->tag));
+        failure.may_be_victim = !is_crash;
     } else if (exit && exit->number != 0) {
         failure.how = arena_printf(journal->arena, "exits with status %d", (int)exit->number);
     } else if (exit && rank->has_started_up && !rank->has_shut_down && !journal->is_cut &&
@@ -57,10 +63,13 @@ static Failure failure_of(const Journal *journal, uint32_t index)
 
 Failure journal_failure(const Journal *journal)
 {
-    Failure first = {TRACE_NONE, .time = NEVER};
+    Failure first = {TRACE_NONE, .time = NEVER, .may_be_victim = true};
     for (uint32_t i = 0; journal_ending(journal) == ENDING_BY_ITSELF && i < journal->size; i++) {
         Failure failure = failure_of(journal, i);
-        if (failure.how && failure.time < first.time)
+        /* A rank's last words are timed when they are read, which may be after others have died. */
+        bool is_likelier = failure.may_be_victim == first.may_be_victim ? failure.time < first.time
+                                                                        : first.may_be_victim;
+        if (failure.how && is_likelier)
             first = failure;
     }
     return first;
