@@ -96,7 +96,6 @@ add_custom_target(spmd_share DEPENDS ${PROJECT_BINARY_DIR}/share/man/man1/spmd.1
 add_dependencies(spmdclang spmd_share)
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/spmdclang)
 install(TARGETS spmdclang spmdclangxx spmd spmd-tools RUNTIME DESTINATION bin)
 install(DIRECTORY ${SPMD_LIBRARY_DIR} DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/spmd DESTINATION include)

@@ -214,6 +214,22 @@ static const char *leftover_evidence(const Comparison *comparison, bool *is_expe
     return NULL;
 }
 
+/* Any member of a collective may be the one whose library notices. */
+static bool is_call_of_fault(const Comparison *comparison, const JournalCall *real)
+{
+    const Trace *witness = comparison->witness;
+    const TraceEvent *last = &witness->events[witness->event_count - 1];
+    for (uint32_t i = 0; last->kind == TRACE_JOIN && i < witness->event_count; i++) {
+        const TraceEvent *join = &witness->events[i];
+        if (join->kind == TRACE_JOIN && join->partner == last->partner &&
+            join->cause != TRACE_NONE && comparison->calls[join->cause] == real)
+            return true;
+    }
+    uint32_t call = last_open_call(witness, real->rank);
+    return real->rank == witness->fault_rank && call != TRACE_NONE &&
+           comparison->calls[call] == real;
+}
+
 static ReplayVerdict judge_fault(const Comparison *comparison)
 {
     const Trace *witness = comparison->witness;
@@ -227,13 +243,12 @@ static ReplayVerdict judge_fault(const Comparison *comparison)
     else if (witness->events[last].kind == TRACE_JOIN)
         evidence = round_evidence(comparison, comparison->operations[last]);
     Failure failure = journal_failure(comparison->journal);
-    if (!evidence && failure.call && failure.rank == witness->fault_rank) {
-        uint32_t call = last_open_call(witness, failure.rank);
-        if (call != TRACE_NONE && comparison->calls[call] == failure.call)
-            evidence = SAY(comparison, "rank %u %s in the same call", failure.rank, failure.how);
-    }
+    if (!evidence && failure.call && is_call_of_fault(comparison, failure.call))
+        evidence = SAY(comparison, "rank %u %s in the same call", failure.rank, failure.how);
     if (evidence)
         return (ReplayVerdict){REPLAY_REPRODUCED, evidence};
+    if (failure.rank != TRACE_NONE)
+        return (ReplayVerdict){REPLAY_MISSED, "the job fails, but in another place"};
     return is_expected ? (ReplayVerdict){REPLAY_MISSED, "nothing of the kind is left over"}
                        : (ReplayVerdict){REPLAY_UNSHOWN, "the library does not notice this fault"};
 }
