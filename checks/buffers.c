@@ -242,6 +242,32 @@ static void bound_if_unknown(const Check *check)
         machine_lesser_bound(check->machine, what, *call->location);
 }
 
+/* Numbers of objects are reused, so a dead one is not always noticed. */
+static bool check_life(Check *check, const Call *operation, const Data *data)
+{
+    Value buffer = data->whole.buffer;
+    bool has_bytes = false;
+    for (uint32_t i = 0; i < data_region_count(data); i++)
+        has_bytes |= region_bytes(data_region(data, i)) > 0;
+    if (!has_bytes || buffer.kind != VALUE_CONCRETE || !is_address(buffer.bits) ||
+        !memory_is_dynamic(&check->process->memory, address_object(buffer.bits)) ||
+        data_is_alive(check->explorer, operation->rank, data))
+        return false;
+    const Call *call = check->event->call;
+    CallFacts facts = call_facts(check->explorer, operation);
+    check->finding = finding_new(facts.arena, GROUP_INVALID_ARGUMENT, *call->location,
+                                 "the buffer %s of %s has been freed, or has gone out of scope",
+                                 argument_name(&facts, data->parameter), operation->row->name);
+    if (operation != call)
+        NOTE(check->explorer, check->finding, operation->location,
+             "a persistent request keeps the address that it was given here");
+    NOTE(check->explorer, check->finding, call->location,
+         "keep the memory for as long as MPI may use it");
+    witness_argument(check->explorer, check->event, check->finding);
+    explorer_report(check->explorer, check->finding, 0);
+    return true;
+}
+
 static bool check_data(Check *check, const Data *data)
 {
     check->data = data;
@@ -417,12 +443,14 @@ static void check_overlap(const Check *check)
 
 void observe_buffers(Explorer *explorer, const Event *event)
 {
-    if (event->kind != EVENT_CALL)
+    if (event->kind != EVENT_CALL && event->kind != EVENT_START)
         return;
-    const Call *call = event->call;
-
+    const Call *call = event->call, *operation = event->kind == EVENT_START ? event->other : call;
     Check check = {explorer, event, explorer_machine(explorer),
                    event->marking->ranks[call->rank]->process, .facts = call_facts(explorer, call)};
+    if (check_life(&check, operation, &operation->send) ||
+        check_life(&check, operation, &operation->receive) || event->kind == EVENT_START)
+        return;
     for (int i = 0; call->row->roles[i] != ROLE_END; i++)
         if (check_list(&check, i))
             return;

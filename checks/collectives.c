@@ -48,15 +48,6 @@ static bool operators_differ(const Call *a, const Call *b)
            a->combiner.basic != b->combiner.basic;
 }
 
-/* Where every member both sends and receives, working in place is a decision of all of them. */
-static bool places_differ(const Call *a, const Call *b)
-{
-    Form form = a->row->form;
-    return (form == FLOW_ALL_REDUCE || form == FLOW_ALL_GATHER || form == FLOW_ALL_TO_ALL ||
-            (form == FLOW_REDUCE_SCATTER && !row_has(a->row, ROLE_RECEIVE_COUNTS))) &&
-           a->is_in_place != b->is_in_place && !(a->row->flags & ROW_SYMMETRIC);
-}
-
 static bool is_same_side(const Call *a, const Call *b)
 {
     return communicator_local(a->communicator, a->own).first ==
@@ -107,7 +98,7 @@ static bool check_envelope(Explorer *explorer, const Event *event, const Call *a
                arena_printf(arena, "rank %u calls %s with %s, but rank %u with %s", a->rank,
                             a->row->name, operator_name(a), b->rank, operator_name(b)),
                "every rank must name the same operator");
-    } else if (places_differ(a, b)) {
+    } else if (row_is_in_place_for_all(a->row) && a->is_in_place != b->is_in_place) {
         report(explorer, event, GROUP_COLLECTIVE_MISMATCH, a, b,
                arena_printf(arena, "rank %u passes MPI_IN_PLACE to %s, but rank %u does not",
                             (a->is_in_place ? a : b)->rank, a->row->name,

@@ -108,11 +108,36 @@ static void check_unmatched(Explorer *explorer, const Event *event)
     }
 }
 
+/* One whose request the program still holds is the life cycle's to report. */
+static void check_freed_receives(Explorer *explorer, const Event *event)
+{
+    for (uint32_t index = 0; index < event->marking->size; index++) {
+        const Rank *rank = event->marking->ranks[index];
+        for (guint i = 0; i < rank->receives->len; i++) {
+            const Handle *handle = rank_handle(rank, rank_receive(rank, i));
+            const Call *receive = handle->request.call;
+            if (handle->state != STATE_RELEASED ||
+                explorer_has_finding(explorer, receive->location))
+                continue;
+            Finding *finding = witness_finding(explorer, event, GROUP_REQUEST, receive->location,
+                                               "rank %u frees the request of this %s, and no "
+                                               "message ever matches it",
+                                               index, receive->row->name);
+            note_callers(explorer, finding, receive);
+            NOTE(explorer, finding, receive->location,
+                 "freeing does not withdraw a receive; call MPI_Cancel first");
+            explorer_report(explorer, finding, REPORT_NEEDS_ALL);
+        }
+    }
+}
+
 void observe_messages(Explorer *explorer, const Event *event)
 {
-    if (event->kind == EVENT_TERMINATED)
+    if (event->kind == EVENT_TERMINATED) {
         check_unmatched(explorer, event);
-    else if (event->kind == EVENT_MATCH && !check_signature(explorer, event) &&
-             !check_length(explorer, event))
+        check_freed_receives(explorer, event);
+    } else if (event->kind == EVENT_MATCH && !check_signature(explorer, event) &&
+               !check_length(explorer, event)) {
         check_ready_mode(explorer, event);
+    }
 }

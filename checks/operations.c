@@ -4,11 +4,13 @@
 
 #include <inttypes.h>
 
-/* The bytes of the rank's buffered messages that have not been received. */
+/* The bytes of the rank's buffered messages that may not have been received. */
 static int64_t bytes_in_buffer(const Check *check)
 {
     const Marking *marking = check->event->marking;
     int64_t bytes = 0;
+    for (const Occupant *sent = check_rank(check)->occupants; sent; sent = sent->earlier)
+        bytes += clock_knows(check_rank(check)->clock, sent->received) ? 0 : sent->bytes;
     for (uint32_t receiver = 0; receiver < marking->size; receiver++) {
         for (guint i = 0; i < marking->ranks[receiver]->inbox->len; i++) {
             const Message *message = rank_message(marking->ranks[receiver], i);
@@ -278,8 +280,14 @@ static bool check_file(const Check *check)
                                  "end a split collective with the _end call of the same name",
                                  "%s is called to end an %s", call->row->name, file->begun->name));
     bool reads = call->receive.is_used;
-    return (reads || call->send.is_used) &&
-           has_mode(check, file->access_mode, reads ? WORD_WRITE_ONLY : WORD_READ_ONLY) &&
+    if (!reads && !call->send.is_used)
+        return false;
+    if (has_mode(check, file->access_mode, WORD_SEQUENTIAL) &&
+        !(call->row->flags & ROW_IN_SEQUENCE))
+        return reject(check, invalid(check, "use the _shared or _ordered form, or drop that mode",
+                                     "%s is given a file that is open with MPI_MODE_SEQUENTIAL",
+                                     call->row->name));
+    return has_mode(check, file->access_mode, reads ? WORD_WRITE_ONLY : WORD_READ_ONLY) &&
            reject(check, invalid(check, "open the file with MPI_MODE_RDWR",
                                  "%s is given a file that is open only for %s", call->row->name,
                                  reads ? "writing" : "reading"));

@@ -176,6 +176,10 @@ enum {
     ROW_CONCATENATES = 1 << 19,  /* gathers blocks whose sizes the receivers do not know */
     ROW_CLEARS = 1 << 20,        /* the memory that it allocates */
     ROW_TRIES = 1 << 21,         /* see row_only_tries; its result is the answer */
+
+    ROW_IN_SEQUENCE = 1 << 22,     /* an access that a sequential file allows */
+    ROW_AGREES_ON_TRUTH = 1 << 23, /* its ROLE_AGREED is a flag */
+    ROW_AGREES_ON_TEXT = 1 << 24,  /* all members must pass the same ROLE_TEXT */
 };
 
 typedef struct BasicType BasicType;
@@ -250,6 +254,15 @@ static inline bool row_needs_thread_support(const Row *row)
 static inline bool row_communicates(const Row *row)
 {
     return row->primitive < DO_ABORT;
+}
+
+/* Where every member both sends and receives, working in place is a decision of all of them. */
+static inline bool row_is_in_place_for_all(const Row *row)
+{
+    Form form = row->form;
+    return (form == FLOW_ALL_REDUCE || form == FLOW_ALL_GATHER || form == FLOW_ALL_TO_ALL ||
+            (form == FLOW_REDUCE_SCATTER && !row_has(row, ROLE_RECEIVE_COUNTS))) &&
+           !(row->flags & ROW_SYMMETRIC);
 }
 
 static inline bool row_copies_attributes(const Row *row)

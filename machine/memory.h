@@ -36,6 +36,12 @@ static inline Object *memory_object(const Memory *memory, ObjectId id)
     return chunk ? chunk->objects[id % CHUNK_OBJECTS] : NULL;
 }
 
+/* Whether the number is one of those for the stack and the heap. */
+static inline bool memory_is_dynamic(const Memory *memory, ObjectId id)
+{
+    return id >= memory->symbol_count;
+}
+
 /* The object, made this state's own; it exists. */
 Object *memory_writable(Memory *memory, ObjectId id, uint64_t *steps);
 

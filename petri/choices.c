@@ -270,6 +270,18 @@ static void exhaust_pollers(Explorer *explorer, const bool *can_succeed, GArray 
     g_array_set_size(choices, 0);
 }
 
+/* Whether it waits only for a choice, as far as a glance tells. */
+static bool may_get_on(Explorer *explorer, uint32_t index)
+{
+    const Rank *rank = peek_rank(explorer, index);
+    if (rank->status != RANK_WAITING)
+        return false;
+    const Row *row = rank->call->row;
+    return rank->inbox->len > 0 || is_polling(rank) || row->primitive == DO_CANCEL ||
+           row->form == COMPLETE_ANY || row->form == COMPLETE_SOME || row_is_one_sided(row) ||
+           explorer_wait(explorer, index).may_be_buffered;
+}
+
 /* A cancellation waits until nothing else is certain to happen. If its operation is unmatched even
  * then, it succeeds in a real run. */
 static bool find_cancellation(Explorer *explorer, GArray *choices)
@@ -279,12 +291,8 @@ static bool find_cancellation(Explorer *explorer, GArray *choices)
         if (rank->status != RANK_WAITING || rank->call->row->primitive != DO_CANCEL)
             continue;
         bool has_rival = rank->inbox->len > 0;
-        for (uint32_t other = 0; other < explorer->marking->size; other++) {
-            const Rank *rival = peek_rank(explorer, other);
-            has_rival |= other != index && rival->status == RANK_WAITING &&
-                         (rival->inbox->len > 0 || is_polling(rival) ||
-                          explorer_wait(explorer, other).may_be_buffered);
-        }
+        for (uint32_t other = 0; other < explorer->marking->size; other++)
+            has_rival |= other != index && may_get_on(explorer, other);
         if (has_rival)
             machine_lesser_bound(explorer->machine, "one outcome of the cancellation",
                                  *rank->call->location);

@@ -58,6 +58,23 @@ Origin collective_origin(const Call *call, uint32_t block)
                     communicator_number(communicator, call->own)};
 }
 
+/* Whether the caller's result needs that member. With nothing to receive from it, it does not. */
+static bool needs_member(const Call *call, uint32_t from)
+{
+    const Data *data = &call->receive;
+    if (!collective_flows(call, from, call->own))
+        return false;
+    if (!data->is_used || call->is_plan || call->row->form >= FLOW_LOCAL ||
+        call->row->flags & (ROW_SYMMETRIC | ROW_CONCATENATES))
+        return true;
+    if (!row_is_neighbourly(call->row))
+        return region_bytes(data_region(data, communicator_number(call->communicator, from))) != 0;
+    for (uint32_t block = 0; block < data->block_count; block++)
+        if (collective_origin(call, block).member == from && region_bytes(data->blocks[block]) != 0)
+            return true;
+    return false;
+}
+
 static const Object *payload_for(const Call *sender, uint32_t block)
 {
     block = sender->send.is_per_member ? block : 0;
@@ -83,7 +100,7 @@ static void receive_reduction(Explorer *explorer, const Round *round, const Call
     Span span = communicator_peers(round->communicator, call->own);
     if (form == FLOW_SCAN || form == FLOW_EXCLUSIVE_SCAN)
         span.count = MIN(span.count, call->own + (form == FLOW_SCAN));
-    if (span.count == 0)
+    if (span.count == 0 || region_bytes(call->receive.whole) == 0)
         return;
     bool is_total = span.count == round->communicator->members->size;
     if (is_total && !*total)
@@ -131,7 +148,7 @@ static void receive_data(Explorer *explorer, const Round *round, const Call *cal
     }
     for (uint32_t block = 0; block < data_region_count(&call->receive); block++) {
         Origin origin = collective_origin(call, block);
-        if (origin.member == NO_INDEX)
+        if (origin.member == NO_INDEX || region_bytes(data_region(&call->receive, block)) == 0)
             continue;
         const Object *payload = payload_for(round->members[origin.member].call, origin.block);
         if (origin.member != call->own || !call->is_in_place)
@@ -147,11 +164,11 @@ static void learn_from_round(const Round *round, uint32_t member, Clock **learne
     const Call *call = round->members[member].call;
     uint32_t size = round->communicator->members->size, sources = 0;
     for (uint32_t from = 0; from < size; from++)
-        sources += collective_flows(call, from, member);
+        sources += needs_member(call, from);
     if (sources == size)
         clock_merge(learned, round->known);
     for (uint32_t from = 0; sources < size && from < size; from++)
-        if (collective_flows(call, from, member))
+        if (needs_member(call, from))
             clock_merge(learned, round->members[from].clock);
 }
 
@@ -323,7 +340,7 @@ bool collective_may_leave(const Explorer *explorer, uint32_t rank, uint32_t requ
     for (uint32_t member = 0; member < members->size; member++) {
         if (round->members[member].call)
             continue;
-        bool is_needed = collective_flows(call, member, call->own);
+        bool is_needed = needs_member(call, member);
         if (*missing == NO_INDEX || is_needed)
             *missing = members->ranks[member];
         if (is_needed)

@@ -141,11 +141,16 @@ static bool prepare_bridge(Explorer *explorer, Call *call)
     return true;
 }
 
-static void hash_agreed_numbers(Explorer *explorer, Call *call)
+static void hash_agreed_arguments(Explorer *explorer, Call *call)
 {
+    const char *text = call->row->flags & ROW_AGREES_ON_TEXT ? call_text(explorer, call) : NULL;
+    if (text)
+        call->agreed = mix(1, g_str_hash(text));
     for (int nth = 0; row_parameter(call->row, ROLE_AGREED, nth) >= 0; nth++) {
         Value number = call_argument(explorer->machine, call, ROLE_AGREED, nth);
-        call->agreed = value_is_known(number) ? mix(call->agreed, number.bits) : 0;
+        uint64_t bits =
+            call->row->flags & ROW_AGREES_ON_TRUTH ? 1 + (number.bits != 0) : number.bits;
+        call->agreed = value_is_known(number) ? mix(call->agreed, bits) : 0;
         if (call->agreed == 0)
             return;
     }
@@ -156,7 +161,7 @@ bool communicator_prepare(Explorer *explorer, Call *call)
     if (call->row->form != COMM_AMONG_GROUP &&
         (!call->communicator || (row_is_neighbourly(call->row) && !call->communicator->neighbours)))
         return false;
-    hash_agreed_numbers(explorer, call);
+    hash_agreed_arguments(explorer, call);
     if (!row_has(call->row, ROLE_NEW_HANDLE))
         return true;
     call->colour = call->key = concrete(0);

@@ -119,11 +119,14 @@ static void observe_access(void *data, Process *process, Access access)
         touches_hear_access(explorer, &event);
 }
 
-static bool uses_ready_mode(const Net *net)
+/* Whether these sends are right depends on what their rank knows of the receiver. */
+static bool uses_ready_or_buffered_mode(const Net *net)
 {
-    for (SymbolId id = 0; id < program_symbol_count(net->program); id++)
-        if (registry_row(net->registry, id) && registry_row(net->registry, id)->form == SEND_READY)
+    for (SymbolId id = 0; id < program_symbol_count(net->program); id++) {
+        const Row *row = registry_row(net->registry, id);
+        if (row && (row->form == SEND_READY || row->form == SEND_BUFFERED))
             return true;
+    }
     return false;
 }
 
@@ -146,7 +149,7 @@ Explorer *explorer_new(Net *net, Machine *machine, const ExploreRequest *request
         .world = arena_copy(arena, &world, sizeof world),
         .selves = ARENA_NEW(arena, const Communicator *, request->size),
         .predefined_types = ARENA_NEW(arena, const Datatype *, vocabulary->predefined_count),
-        .keeps_clocks = uses_ready_mode(net),
+        .keeps_clocks = uses_ready_or_buffered_mode(net),
         .element_types = g_hash_table_new(NULL, NULL),
         .teams = g_hash_table_new(NULL, NULL),
         .agenda = ARENA_NEW(arena, uint32_t, request->size),

@@ -198,6 +198,9 @@ bool explorer_error_is_expected(Explorer *explorer, const Call *call);
 /* Whether the bytes that an unpacking call is at were packed as something else, and if so where. */
 const Call *packing_clash(Explorer *explorer, const Call *call, SignatureClash *clash);
 
+/* Whether the buffer's object is still the one that the call was given. */
+bool data_is_alive(Explorer *explorer, uint32_t rank, const Data *data);
+
 /* Where a block of a collective's receive buffer comes from. */
 Origin collective_origin(const Call *call, uint32_t block);
 

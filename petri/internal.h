@@ -163,7 +163,6 @@ void call_bind_data(Explorer *explorer, Rank *rank, Call *call);
 Object *region_read(Explorer *explorer, uint32_t rank, Region region);
 void region_write(Explorer *explorer, uint32_t rank, Region region, const Object *payload,
                   uint64_t offset, uint64_t length);
-bool data_is_alive(Explorer *explorer, uint32_t rank, const Data *data);
 const Datatype *call_element_datatype(Explorer *explorer, const Call *call, Role stride);
 const Datatype *explorer_element_datatype(Explorer *explorer, const BasicType *element);
 void call_watch_buffers(Explorer *explorer, const Call *call, int change);

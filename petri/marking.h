@@ -66,6 +66,14 @@ typedef struct Channel {
     uint32_t count;
 } Channel;
 
+/* A buffered message that the explorer has matched. In a real run it may still take up room, until
+ * its sender can know that the receive is posted. */
+typedef struct Occupant {
+    const struct Occupant *earlier;
+    int64_t bytes;
+    Moment received;
+} Occupant;
+
 typedef enum { ERRORS_FATAL, ERRORS_RETURN, ERRORS_HANDLED } ErrorMode;
 
 /* A token in an obligation place, with what its handle stands for. */
@@ -150,6 +158,7 @@ typedef struct {
     GArray *inbox;         /* Message, in the order sent */
     GArray *receives;      /* posted ones, in order: uint32_t handles */
     Value attached_buffer, attached_size;
+    const Occupant *occupants;
     GArray *attributes; /* or NULL */
     const Channel *channels;
     uint32_t sessions;       /* that are not finalised */

@@ -95,6 +95,31 @@ static void finish_send(Explorer *explorer, Message *message, const Clock *recei
     request_progressed(explorer, sender, index);
 }
 
+static const Occupant *add_occupant(Explorer *explorer, const Occupant *earlier, Occupant occupant)
+{
+    occupant.earlier = earlier;
+    return arena_copy(explorer->arena, &occupant, sizeof occupant);
+}
+
+static void keep_room(Explorer *explorer, const Message *message, Moment received)
+{
+    const Call *send = message->call;
+    if (send->row->form != SEND_BUFFERED || message->is_detached)
+        return;
+    Rank *sender = own_rank(explorer, send->rank);
+    bool has_gone = false;
+    for (const Occupant *old = sender->occupants; old; old = old->earlier) {
+        has_gone |= clock_knows(sender->clock, old->received);
+        explorer->machine->steps++;
+    }
+    const Occupant *staying = has_gone ? NULL : sender->occupants;
+    for (const Occupant *old = sender->occupants; has_gone && old; old = old->earlier)
+        if (!clock_knows(sender->clock, old->received))
+            staying = add_occupant(explorer, staying, *old);
+    sender->occupants = add_occupant(
+        explorer, staying, (Occupant){NULL, MAX(region_bytes(send->send.whole), 0), received});
+}
+
 static void deliver(Explorer *explorer, uint32_t index, uint32_t request_index, uint32_t position)
 {
     Rank *rank = own_rank(explorer, index);
@@ -113,6 +138,7 @@ static void deliver(Explorer *explorer, uint32_t index, uint32_t request_index, 
     else if (data_is_alive(explorer, index, &call->receive))
         region_write(explorer, index, call->receive.whole, message.payload, 0,
                      message.payload ? message.payload->size : 0);
+    keep_room(explorer, &message, request->started);
     Clock *posted = clock_ref(request->known);
     request->receives = false;
     request->status = message_status(&message);

@@ -282,6 +282,7 @@ bool requests_drain_buffer(Explorer *explorer, uint32_t index)
             return false;
     for (uint32_t i = 0; i < call->request_count; i++)
         complete_one(explorer, rank, call->requests, i);
+    rank->occupants = NULL;
     return true;
 }
 

@@ -33,11 +33,13 @@ void merging_label(json_t *entry, const Finding *finding, const char *step, Sour
                 json_array_append_new(covers,
                                       key_of(GROUP_DIVERGENCE, note->location, "", sources));
     }
-    g_autofree char *file = g_filename_display_basename(location.file ? location.file->name : "");
-    json_t *label = json_pack("{s:o, s:o, s:o, s:[s]}", "key",
-                              key_of(finding->group, location, finding->text, sources), "order",
-                              json_sprintf("%s:%07u:%04u", file, location.line, location.column),
-                              "covers", covers, "steps", step);
+    const char *path = location.file ? location.file->path : "";
+    g_autofree char *file = g_filename_display_basename(path), *folder = g_path_get_dirname(path);
+    g_autofree char *parent = g_filename_display_basename(folder);
+    json_t *label = json_pack(
+        "{s:o, s:o, s:o, s:[s]}", "key", key_of(finding->group, location, finding->text, sources),
+        "order", json_sprintf("%s/%s:%07u:%04u", parent, file, location.line, location.column),
+        "covers", covers, "steps", step);
     json_object_set_new(entry, "properties", json_pack("{s:o}", LABEL, label));
 }
 

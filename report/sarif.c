@@ -20,13 +20,14 @@ static json_t *rule_of(Group group)
 {
     const Explanation *explanation = explanation_of(group);
     bool is_enabled = filter_severity(&(WarningFilter){0}, group) != SEVERITY_OFF;
-    return json_pack("{s:s, s:s+, s:{s:s}, s:{s:s}, s:{s:s, s:s}, s:{s:s, s:b}, s:{s:[s, s], s:s}}",
+    return json_pack("{s:s, s:s+, s:{s:o}, s:{s:o}, s:{s:o, s:o}, s:{s:s, s:b}, s:{s:[s, s], s:s}}",
                      "id", group_name(group), "name", "spmd-", group_name(group),
-                     "shortDescription", "text", explanation->summary, "fullDescription", "text",
-                     explanation->description, "help", "text", explanation->text, "markdown",
-                     explanation->markdown, "defaultConfiguration", "level", "warning", "enabled",
-                     is_enabled, "properties", "tags", "correctness", "mpi", "precision",
-                     is_enabled ? "very-high" : "medium");
+                     "shortDescription", "text", sarif_literal(explanation->summary),
+                     "fullDescription", "text", sarif_literal(explanation->description), "help",
+                     "text", sarif_literal(explanation->text), "markdown",
+                     sarif_literal(explanation->markdown), "defaultConfiguration", "level",
+                     "warning", "enabled", is_enabled, "properties", "tags", "correctness", "mpi",
+                     "precision", is_enabled ? "very-high" : "medium");
 }
 
 static const char *uri_of(const json_t *artifact)

@@ -10,6 +10,7 @@
 /* The property of a location that holds its anchor. */
 #define SARIF_ANCHOR "spmdAnchor/v1"
 
+json_t *sarif_literal(const char *text);
 json_t *sarif_message(const char *text);
 
 /* `text` may be NULL. */

@@ -7,20 +7,27 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Braces would start a placeholder (3.11.5). Brackets stand for themselves unless they could make a
- * link (3.11.6), so `values[2]` needs no backslashes. */
+/* Braces would start a placeholder (3.11.5). */
+json_t *sarif_literal(const char *text)
+{
+    g_autoptr(GString) doubled = g_string_new(text);
+    g_string_replace(doubled, "{", "{{", 0);
+    g_string_replace(doubled, "}", "}}", 0);
+    return json_string(doubled->str);
+}
+
+/* Brackets stand for themselves unless they could make a link (3.11.6), so `values[2]` needs no
+ * backslashes. */
 json_t *sarif_message(const char *text)
 {
     g_autoptr(GString) message = g_string_new(NULL);
     append_printable(message, text);
-    g_string_replace(message, "{", "{{", 0);
-    g_string_replace(message, "}", "}}", 0);
     if (strstr(message->str, "](")) {
         g_string_replace(message, "\\", "\\\\", 0);
         g_string_replace(message, "[", "\\[", 0);
         g_string_replace(message, "]", "\\]", 0);
     }
-    return json_pack("{s:s}", "text", message->str);
+    return json_pack("{s:o}", "text", sarif_literal(message->str));
 }
 
 static json_int_t utf16_column(Sources *sources, const SourceFile *file, uint32_t number,

@@ -131,11 +131,9 @@ static bool force_transfer(Call *call)
         return true;
     if (is_buffered(call->parts[0])) {
         send_buffered(call);
-    } else if (!call->new_request) {
+    } else if (!call->new_request || call->receive.peer) {
         call->copy = send_copy(call, true, &call->gate);
         call->has_gate = true;
-    } else if (call->receive.peer) {
-        return true;
     } else {
         call->result = PMPI_Issend(side->buffer, side->count, side->type, *side->peer, side->tag,
                                    call->communicator, call->new_request);
@@ -151,7 +149,9 @@ static void renew(Request *request, MPI_Request *handle)
     const Call *recipe = request->recipe;
     const Side *side = recipe->send.peer ? &recipe->send : &recipe->receive;
     bool is_wildcard = recipe->receive.peer && request->peer == MPI_ANY_SOURCE;
-    if (!type_of(side->type) || (!is_wildcard && !can_force_send(recipe, request->parts[0])))
+    /* The program may have freed the datatype or the communicator since. */
+    if (!type_of(side->type) || scope_of(recipe) != recipe->scope ||
+        (!is_wildcard && !can_force_send(recipe, request->parts[0])))
         return;
     bool sends_copy = !is_wildcard && is_buffered(request->parts[0]);
     if (sends_copy)
@@ -219,7 +219,7 @@ static Fate fate_of(const Call *call, const Request *request)
     return NOT_IN_PLAN;
 }
 
-/* Whether the request's barrier is over. */
+/* Whether the request's gate has finished. */
 static bool pass_gate(Request *request, bool may_wait)
 {
     int is_open = true;
@@ -227,6 +227,8 @@ static bool pass_gate(Request *request, bool may_wait)
         PMPI_Wait(&request->gate, MPI_STATUS_IGNORE);
     else if (request)
         PMPI_Test(&request->gate, &is_open, MPI_STATUS_IGNORE);
+    if (request && is_open)
+        g_clear_pointer(&request->copy, g_free);
     return is_open;
 }
 

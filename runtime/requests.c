@@ -66,7 +66,7 @@ void requests_add(Call *call)
 {
     Request *request = g_new(Request, 1);
     *request = (Request){*call->new_request, call->new_request,
-                         .gate = call->has_gate ? call->gate : MPI_REQUEST_NULL,
+                         .gate = call->has_gate ? call->gate : MPI_REQUEST_NULL, .copy = call->copy,
                          .link = {.data = request}};
     if (call->function->flags & ROW_PERSISTENT) {
         Call *recipe = request->recipe = g_memdup2(call, sizeof *call);

@@ -87,7 +87,8 @@ typedef struct {
     Operation *parts[PART_COUNT];
     Call *recipe;      /* the call that made it, if it is persistent */
     int peer;          /* the recipe's */
-    MPI_Request gate;  /* in a replay: a barrier that must finish first */
+    MPI_Request gate;  /* in a replay: a barrier or a send that must finish first */
+    void *copy;        /* of the data that `gate` sends */
     uint64_t finder;   /* the last search that found it */
     bool is_cancelled; /* or so the program has asked */
     GList link;        /* among those with this handle */

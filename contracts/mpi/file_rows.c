@@ -4,20 +4,20 @@
 /* clang-format off */
 #define FILE_ ROLE_FILE
 #define TOGETHER(name, flags, ...) ROW(name, DO_COLLECTIVE, FLOW_LOCAL, flags, HANDLE_NONE, __VA_ARGS__)
-#define BOTH(name, end, ...) \
-    TRANSFER("File_" name end, FORM_PLAIN, 0, __VA_ARGS__, ROLE_STATUS), \
-    TRANSFER("File_i" name end, FORM_PLAIN, 0, __VA_ARGS__, ROLE_NEW_REQUEST)
-#define SPLIT(name, ...) \
-    TOGETHER("File_" name, ROW_HAS_LARGE, __VA_ARGS__, ROLE_STATUS), \
-    TOGETHER("File_" name "_begin", ROW_HAS_LARGE | ROW_BEGINS, __VA_ARGS__), \
+#define BOTH(name, end, flags, ...) \
+    TRANSFER("File_" name end, FORM_PLAIN, flags, __VA_ARGS__, ROLE_STATUS), \
+    TRANSFER("File_i" name end, FORM_PLAIN, flags, __VA_ARGS__, ROLE_NEW_REQUEST)
+#define SPLIT(name, flags, ...) \
+    TOGETHER("File_" name, ROW_HAS_LARGE | (flags), __VA_ARGS__, ROLE_STATUS), \
+    TOGETHER("File_" name "_begin", ROW_HAS_LARGE | ROW_BEGINS | (flags), __VA_ARGS__), \
     TOGETHER("File_" name "_end", ROW_ENDS, FILE_, ROLE_IGNORED, ROLE_STATUS)
 #define ACCESSES(verb, ...) \
-    BOTH(verb, "", FILE_, __VA_ARGS__), \
-    BOTH(verb, "_shared", FILE_, __VA_ARGS__), \
-    BOTH(verb, "_at", FILE_, ROLE_FILE_OFFSET, __VA_ARGS__), \
-    SPLIT(verb "_all", FILE_, __VA_ARGS__), \
-    SPLIT(verb "_ordered", FILE_, __VA_ARGS__), \
-    SPLIT(verb "_at_all", FILE_, ROLE_FILE_OFFSET, __VA_ARGS__), \
+    BOTH(verb, "", 0, FILE_, __VA_ARGS__), \
+    BOTH(verb, "_shared", ROW_IN_SEQUENCE, FILE_, __VA_ARGS__), \
+    BOTH(verb, "_at", 0, FILE_, ROLE_FILE_OFFSET, __VA_ARGS__), \
+    SPLIT(verb "_all", 0, FILE_, __VA_ARGS__), \
+    SPLIT(verb "_ordered", ROW_IN_SEQUENCE, FILE_, __VA_ARGS__), \
+    SPLIT(verb "_at_all", 0, FILE_, ROLE_FILE_OFFSET, __VA_ARGS__), \
     TOGETHER("File_i" verb "_all", ROW_HAS_LARGE, FILE_, __VA_ARGS__, ROLE_NEW_REQUEST), \
     TOGETHER("File_i" verb "_at_all", ROW_HAS_LARGE, FILE_, ROLE_FILE_OFFSET, __VA_ARGS__, ROLE_NEW_REQUEST)
 
@@ -28,8 +28,8 @@ static const Row files[] = {
     TOGETHER("File_set_size", ROW_NEEDS_QUIET, FILE_, ROLE_AGREED),
     TOGETHER("File_preallocate", ROW_NEEDS_QUIET, FILE_, ROLE_AGREED),
     TOGETHER("File_set_info", 0, FILE_, ROLE_INFO),
-    TOGETHER("File_set_view", ROW_NEEDS_QUIET, FILE_, ROLE_NUMBER, ROLE_COMMITTED_TYPE, ROLE_COMMITTED_TYPE, ROLE_TEXT, ROLE_INFO),
-    TOGETHER("File_set_atomicity", 0, FILE_, ROLE_NUMBER),
+    TOGETHER("File_set_view", ROW_NEEDS_QUIET | ROW_AGREES_ON_TEXT, FILE_, ROLE_NUMBER, ROLE_COMMITTED_TYPE, ROLE_COMMITTED_TYPE, ROLE_TEXT, ROLE_INFO),
+    TOGETHER("File_set_atomicity", ROW_AGREES_ON_TRUTH, FILE_, ROLE_AGREED),
     TOGETHER("File_seek_shared", 0, FILE_, ROLE_AGREED, ROLE_AGREED),
     TOGETHER("File_sync", ROW_NEEDS_QUIET, FILE_),
     ACCESSES("read", RECEIVED),

@@ -3,7 +3,8 @@
 #include "petri/all_counts/prover.h"
 
 static const char *const subjects[TRAIT_COUNT] = {"the datatype", "the length of the message",
-                                                  "the root", "the operator"};
+                                                  "the root", "the operator",
+                                                  "whether to work in place"};
 
 static Relation in_same_rounds(Prover *prover, Relation pairs, uint32_t depths)
 {

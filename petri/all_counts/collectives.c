@@ -270,6 +270,8 @@ void walk_collective(Walker *walker, const Invocation *call)
                      "the root may be no rank of the communicator");
     if (how)
         traits[TRAIT_OPERATOR] = walker_operator_number(walker, how);
+    if (row_is_in_place_for_all(call->row))
+        traits[TRAIT_IN_PLACE] = is_in_place(walker, call, ROLE_SEND_BUFFER);
     const Expr *is_root = root ? expr_equal(pool, call->team->position, root) : pool->one;
     bool is_shared = false;
     if (call->row->form == FLOW_BROADCAST)

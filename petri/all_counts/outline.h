@@ -43,7 +43,14 @@ typedef enum {
 } SiteKind;
 
 /* What both sides of an exchange must agree on. */
-typedef enum { TRAIT_ELEMENT, TRAIT_LENGTH, TRAIT_ROOT, TRAIT_OPERATOR, TRAIT_COUNT } Trait;
+typedef enum {
+    TRAIT_ELEMENT,
+    TRAIT_LENGTH,
+    TRAIT_ROOT,
+    TRAIT_OPERATOR,
+    TRAIT_IN_PLACE,
+    TRAIT_COUNT
+} Trait;
 
 struct Site {
     SiteKind kind;

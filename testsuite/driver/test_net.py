@@ -95,7 +95,7 @@ class Coloured(NetTest):
         late = "static void late() { meet(); MPI_Finalize(); } "
         for body, before in (
                 ("atexit(late); return 0;", late),
-                ("atexit(late); quit();", late + "static void quit() { exit(0); }"),
+                ("atexit(late); if (size) quit();", late + "static void quit() { exit(0); }"),
                 ("return 0;", late + "struct Last { ~Last() { late(); } } last;"),
                 ("try { pass(); } catch (int) { meet(); }",
                  "static void fail() { meet(); throw 1; } static void pass() { fail(); abort(); }"),

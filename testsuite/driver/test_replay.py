@@ -74,6 +74,24 @@ class Replay(DriverTest):
             self.assertIn("spmd: reproduced [message-race]",
                           self.sh("spmd run -n 3 --replay a.out", 1).stderr)
 
+    def test_the_send_of_a_nonblocking_exchange_blocks(self):
+        self.build("""int y; MPI_Request r;
+            if (rank == 0) {
+                MPI_Isendrecv(&x, 1, MPI_INT, 1, 0, &y, 1, MPI_INT, 1, 1, W, &r);
+                MPI_Wait(&r, MPI_STATUS_IGNORE);
+            } else MPI_Send(&x, 1, MPI_INT, 0, 1, W);
+            MPI_Barrier(W);
+            if (rank == 1) MPI_Recv(&y, 1, MPI_INT, 0, 0, W, MPI_STATUS_IGNORE);""")
+        self.assertIn("spmd: reproduced", self.sh("spmd run -n 2 --replay a.out", 1).stderr)
+
+    def test_a_persistent_request_outlives_its_communicator(self):
+        self.build("""MPI_Comm c; MPI_Request r; MPI_Comm_dup(W, &c);
+            if (rank == 0) MPI_Send_init(&x, 1, MPI_INT, 1, 0, c, &r);
+            else MPI_Recv_init(&x, 1, MPI_INT, 0, 0, c, &r);
+            MPI_Comm_free(&c); MPI_Start(&r); MPI_Wait(&r, MPI_STATUS_IGNORE);
+            MPI_Request_free(&r);""")
+        self.assertIn("runs to its end", self.sh("spmd run -n 2 --replay a.out").stderr)
+
     def test_an_error_that_another_member_gets(self):
         self.build("int in[4], out[2] = {0};"
                    "MPI_Gather(out, 1 + rank, MPI_INT, in, 1, MPI_INT, 0, W);")
@@ -85,9 +103,9 @@ class Replay(DriverTest):
                       self.sh("spmd run -n 2 --replay a.out").stderr)
 
     def test_a_run_that_leaves_the_witness(self):
-        self.write("leave.c", "#include <stdlib.h>\nvoid leave(void) { exit(4); }")
+        self.write("leave.c", "#include <stdlib.h>\nint usleep(unsigned n) { exit(n); }")
         self.sh("spmdclang -fno-spmd -c leave.c")
-        self.write("a.c", PROGRAM.replace("BODY", "void leave(void); leave(); STAY;"))
+        self.write("a.c", PROGRAM.replace("BODY", "int usleep(unsigned); usleep(4); STAY;"))
         self.sh("spmdclang -w a.c leave.o")
         self.assertRegex(self.sh("spmd run -n 1 --replay a.out", 1).stderr,
                          "not reproduced .* rank 0 does not reach the MPI_Recv")

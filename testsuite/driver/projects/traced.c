@@ -103,7 +103,7 @@ static void variety(void)
     MPI_Comm reversed;
     MPI_Request requests[2];
     MPI_Win window;
-    int *cell, got;
+    int cell = 0, got;
     MPI_Comm_split(MPI_COMM_WORLD, 0, peer, &reversed);
     MPI_Irecv(&got, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, reversed, &requests[0]);
     MPI_Send_init(&rank, 1, MPI_INT, rank, 4, reversed, &requests[1]);
@@ -111,11 +111,11 @@ static void variety(void)
     MPI_Status statuses[2];
     MPI_Waitall(2, requests, statuses);
     MPI_Request_free(&requests[1]);
-    MPI_Win_allocate(sizeof *cell, sizeof *cell, MPI_INFO_NULL, reversed, &cell, &window);
+    MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, reversed, &window);
     MPI_Win_fence(0, window);
     MPI_Put(&got, 1, MPI_INT, rank, 0, 1, MPI_INT, window);
     MPI_Win_fence(0, window);
-    printf("rank %d has %d and %d\n", rank, got, *cell);
+    printf("rank %d has %d and %d\n", rank, got, cell);
     MPI_Win_free(&window);
     MPI_Comm_free(&reversed);
 }
@@ -125,9 +125,9 @@ int main(int argc, char **argv)
     const struct {
         const char *name;
         void (*act)(void);
-    } acts[] = {{"regions", regions},   {"slow", slow},         {"crash", crash},
-                {"abort", give_up},     {"child", leave_child}, {"stay", stay},
-                {"poll", poll_for_ever}, {"late", hang_late},   {"variety", variety}};
+    } acts[] = {{"regions", regions},    {"slow", slow},         {"crash", crash},
+                {"abort", give_up},      {"child", leave_child}, {"stay", stay},
+                {"poll", poll_for_ever}, {"late", hang_late},    {"variety", variety}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     peer = 1 - rank;
