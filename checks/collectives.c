@@ -20,7 +20,7 @@ static void report(Explorer *explorer, const Event *event, Group group, const Ca
 
 static size_t plain_length(const Row *row)
 {
-    return strlen(row->name) - (row->flags & ROW_LARGE ? strlen("_c") : 0);
+    return strlen(row->name) - (row->flags & ROW_LARGE ? strlen(LARGE_ENDING) : 0);
 }
 
 /* Large-count twins match each other. Blocking and nonblocking calls do not. A function

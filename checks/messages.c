@@ -32,6 +32,19 @@ static bool check_signature(Explorer *explorer, const Event *event)
     return true;
 }
 
+void question_lengths(Explorer *explorer, const Call *call, Region sent, unsigned predicate,
+                      Region expected)
+{
+    Machine *machine = explorer_machine(explorer);
+    if (sent.count.kind != VALUE_INPUT || expected.count.kind != VALUE_INPUT || !sent.type ||
+        !expected.type || sent.type->size != expected.type->size ||
+        sent.count.ref == expected.count.ref)
+        return;
+    inputs_follow(machine->inputs,
+                  value_compare(machine, predicate, INT64, sent.count, expected.count),
+                  CONDITION_LOOP, mix(call->place->number, predicate));
+}
+
 static bool check_length(Explorer *explorer, const Event *event)
 {
     int64_t sent = region_bytes(event->other->send.whole),

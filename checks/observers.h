@@ -9,12 +9,17 @@
 #include "machine/arithmetic.h"
 #include "petri/wording.h"
 
-Observer observe_arguments, observe_buffers, observe_ownership, observe_life_cycles,
-    observe_messages, observe_collectives, observe_waiting, observe_contracts, observe_epochs,
-    observe_races, observe_threads, observe_partners;
+/* In the order in which they hear an event. The file NAME.c defines observe_NAME. */
+/* clang-format off */
+#define EACH_OBSERVER(X) \
+    X(partners) X(threads) X(arguments) X(buffers) X(epochs) X(ownership) X(races) \
+    X(life_cycles) X(messages) X(collectives) X(waiting) X(contracts)
+/* clang-format on */
 
-/* In the order in which they hear an event; ends with NULL. */
-extern Observer *const all_observers[];
+#define DECLARE_OBSERVER(name) Observer observe_##name;
+EACH_OBSERVER(DECLARE_OBSERVER)
+
+extern Observer *const all_observers[]; /* up to NULL */
 
 /* Lists the calls that have found no partner too. */
 void partners_add_calls(Partners *partners, Net *net);
@@ -42,12 +47,6 @@ const char *ranks_text(Arena *arena, GArray *ranks);
  */
 void clash_texts(Arena *arena, Region left, Region right, const SignatureClash *clash,
                  const char **left_text, const char **right_text);
-
-/* The world rank of a member of the call's communicator. */
-static inline uint32_t world_rank_of(const Call *call, uint32_t member)
-{
-    return call->communicator->members->ranks[member];
-}
 
 /* Where both counts are computed from inputs, asks for a run in which the lengths do not compare as
  * they do in this one. */

@@ -7,8 +7,7 @@ if(SPMD_SANITIZE)
     endif()
     # ASan's run-time must come first in a process. A library that other programs load can have only
     # the part of UBSan that needs none.
-    set(is_loaded $<IN_LIST:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY$<SEMICOLON>SHARED_LIBRARY>)
-    set(is_guest $<OR:${is_loaded},$<BOOL:$<TARGET_PROPERTY:SPMD_IS_PART_OF_GUEST>>>)
+    set(is_guest $<IN_LIST:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY$<SEMICOLON>SHARED_LIBRARY>)
     set(whole $<$<NOT:${is_guest}>:-fsanitize=address,fuzzer-no-link>)
     set(traps $<${is_guest}:-fsanitize-trap=undefined>)
     add_compile_options(-fsanitize=undefined -fno-sanitize=vptr -fno-sanitize-recover=all

@@ -32,6 +32,7 @@ enum {
     LIBC_BYTEWISE = 1 << 4,      /* copies or fills exactly as many bytes as parameter 2 says */
     LIBC_CATCHABLE = 1 << 5, /* a failure that is an exception, which a handler may still catch */
     LIBC_AT_EXIT = 1 << 6,   /* its callback runs when the process ends */
+    LIBC_IN_THREAD = 1 << 7, /* its callback runs beside the caller */
 };
 
 typedef struct {

@@ -19,6 +19,9 @@ void mpi_fill_vocabulary(Vocabulary *vocabulary, const Program *program, Arena *
 /* The name under which a function's row is listed: that of a profiling entry is the plain one. */
 const char *mpi_row_name(const char *function);
 
+/* NULL if no table lists it. A profiling entry and a large-count twin get the plain one's row. */
+const Row *mpi_row_named(const char *function);
+
 /* The row of another library's or a later standard's MPI function, or of MPICH's QMPI entries;
  * NULL for any other function. */
 const Row *mpi_fallback_row(const char *function, Arena *arena);

@@ -33,6 +33,19 @@ const char *mpi_row_name(const char *function)
                : function;
 }
 
+const Row *mpi_row_named(const char *function)
+{
+    const char *name = mpi_row_name(function);
+    for (const RowTable *const *table = mpi_row_tables; *table; table++) {
+        for (const Row *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++) {
+            const char *rest = g_str_has_prefix(name, row->name) ? name + strlen(row->name) : NULL;
+            if (rest && (!*rest || (row->flags & ROW_HAS_LARGE && strcmp(rest, LARGE_ENDING) == 0)))
+                return row;
+        }
+    }
+    return NULL;
+}
+
 const Row *mpi_fallback_row(const char *function, Arena *arena)
 {
     if (!g_str_has_prefix(function, "MPI_") && !g_str_has_prefix(function, "MPIX_") &&

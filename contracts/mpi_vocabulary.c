@@ -205,6 +205,8 @@ static Predefined *predefine(Vocabulary *vocabulary, const Program *program, con
 
 void mpi_fill_vocabulary(Vocabulary *vocabulary, const Program *program, Arena *arena)
 {
+    vocabulary->world_set = "mpi://WORLD";
+    vocabulary->own_set = "mpi://SELF";
     for (Word word = 0; word < WORD_COUNT; word++) {
         vocabulary->word_names[word] = word_names[word];
         if (!word_names[word] ||

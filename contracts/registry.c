@@ -114,7 +114,7 @@ void registry_add_row(Registry *registry, const Row *row)
         registry->rows[GPOINTER_TO_UINT(link->data)] = row;
     if (!(row->flags & ROW_HAS_LARGE) || !registry->has_large_names)
         return;
-    g_autofree char *name = g_strconcat(row->name, "_c", NULL);
+    g_autofree char *name = g_strconcat(row->name, LARGE_ENDING, NULL);
     if (g_hash_table_contains(registry->symbols, name)) {
         Row *large = arena_copy(registry->arena, row, sizeof *row);
         large->name = arena_string(registry->arena, name);
@@ -131,11 +131,6 @@ const Party *registry_party(const Registry *registry, SymbolId symbol)
 const GPtrArray *registry_parties(const Registry *registry)
 {
     return registry->parties;
-}
-
-const GPtrArray *registry_own_life_cycles(const Registry *registry)
-{
-    return registry->statements.cycles;
 }
 
 const Findings *registry_complaints(const Registry *registry)

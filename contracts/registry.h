@@ -36,9 +36,6 @@ const LifeCycle *registry_life_cycle(const Registry *registry, HandleKind subjec
 const Party *registry_party(const Registry *registry, SymbolId symbol);
 const GPtrArray *registry_parties(const Registry *registry);
 
-/* The life cycles that the program's own contracts declare. */
-const GPtrArray *registry_own_life_cycles(const Registry *registry);
-
 /* A warning for each contract that is malformed. */
 const Findings *registry_complaints(const Registry *registry);
 

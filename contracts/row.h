@@ -182,6 +182,8 @@ enum {
     ROW_AGREES_ON_TEXT = 1 << 24,  /* all members must pass the same ROLE_TEXT */
 };
 
+#define LARGE_ENDING "_c" /* of the name of a large-count twin */
+
 typedef struct BasicType BasicType;
 typedef struct BasicOperator BasicOperator;
 

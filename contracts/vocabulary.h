@@ -76,7 +76,8 @@ typedef struct {
     const Predefined *null_handles[HANDLE_KIND_COUNT];
     uint32_t predefined_count;
     Predefined *predefined;
-    int64_t tag_limit; /* no implementation of this header accepts a larger tag */
+    const char *world_set, *own_set; /* the names of the process sets that every library has */
+    int64_t tag_limit;               /* no implementation of this header accepts a larger tag */
 } Vocabulary;
 
 /* The predefined handle of that kind with this value, or NULL. */

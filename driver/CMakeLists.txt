@@ -62,15 +62,21 @@ target_link_libraries(spmd PRIVATE spmd_commands spmd_lsp)
 add_executable(spmd-tools
     command_grade.c
     command_net.c
+    command_run.c
+    finding_choice.c
     grade_tools.c
     net_unfolding.c
+    run_account.c
+    run_folder.c
+    run_job.c
+    run_places.c
+    run_replay.c
+    run_request.c
+    run_skeleton_places.c
+    run_watch.c
     spmd_tools.c)
-target_link_libraries(spmd-tools PRIVATE spmd_commands spmd_export spmd_grade)
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
-target_sources(spmd-tools PRIVATE
-    command_run.c run_account.c run_job.c run_places.c run_replay.c run_request.c
-    run_skeleton_places.c run_watch.c)
-target_link_libraries(spmd-tools PRIVATE PkgConfig::LIBDW)
+target_link_libraries(spmd-tools PRIVATE spmd_commands spmd_export spmd_grade PkgConfig::LIBDW)
 add_dependencies(spmd-tools spmd_runtime spmd_rank)
 
 # ccache tells compilers apart by the wrapper's time stamp, so a new plugin or checker must renew it.

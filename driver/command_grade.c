@@ -8,6 +8,7 @@
 #include "grade/grader.h"
 #include "grade/roster.h"
 #include "grade/staging.h"
+#include "support/tree.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -48,16 +49,6 @@ static bool writes_pages(const Order *order)
     const char *output = order->request.output;
     return is_html(order) && output && strcmp(output, "-") != 0 &&
            !g_str_has_suffix(output, ".html");
-}
-
-/* Steps over "OPTION VALUE" or "OPTION=VALUE", and for a short option over "-jVALUE". */
-static bool take_value(char ***next, const char *option, const char **value)
-{
-    const char *rest = after_prefix(**next, option);
-    if (!rest || (*rest && *rest != '=' && option[1] == '-'))
-        return false;
-    *value = *rest ? rest + (*rest == '=') : (*next)[1] ? *++*next : "";
-    return true;
 }
 
 static bool choose_format(Order *order, const char *name, GError **error)

@@ -175,15 +175,6 @@ static GStrv without_editor_options(char **arguments)
     return take_vector(kept);
 }
 
-static char *named_database(const Request *request)
-{
-    char *path = g_canonicalize_filename(request->database, NULL);
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return path;
-    g_autofree char *folder = path;
-    return g_build_filename(folder, "compile_commands.json", NULL);
-}
-
 int command_lsp(char **arguments)
 {
     g_auto(GStrv) kept = without_editor_options(arguments);
@@ -198,7 +189,8 @@ int command_lsp(char **arguments)
         say_error("%s", error->message);
         return EXIT_TROUBLE;
     }
-    g_autofree char *database = request.database ? named_database(&request) : NULL;
+    g_autofree char *named = request.database ? compile_database_file(request.database) : NULL;
+    g_autofree char *database = named ? g_canonicalize_filename(named, NULL) : NULL;
     int status = server_run(&(Host){&editor, SPMD_VERSION, database, is_source, default_recipe,
                                     read_database, assemble, check});
     for (size_t i = 0; i < 4; i++)

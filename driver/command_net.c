@@ -1,12 +1,12 @@
 /* spmd net: writes the program's net, in the format that the output's ending names. */
 #include "driver/commands.h"
+#include "driver/finding_choice.h"
 #include "driver/inputs.h"
 #include "driver/messages.h"
 #include "driver/net_unfolding.h"
 #include "petri/export/coloured.h"
 #include "petri/export/picture.h"
 #include "petri/export/pnml.h"
-#include "report/report.h"
 #include "report/sources.h"
 
 #include <errno.h>
@@ -16,21 +16,11 @@ enum { USUAL_SIZE = 2, LONGEST_QUOTE = 130 };
 
 typedef struct {
     bool unfolds;
-    const char *function;   /* or NULL */
-    const char *finding;    /* as it was given; or NULL */
-    guint64 finding_number; /* from 1; 0 for none */
+    const char *function; /* or NULL */
+    const char *finding;  /* as it was given; or NULL */
+
     const char *format;
 } NetOptions;
-
-/* Takes "--name=VALUE" or "--name VALUE". */
-static bool take_value(char ***next, const char *name, const char **value)
-{
-    const char *rest = after_prefix(**next, name);
-    if (!rest || (*rest != '=' && *rest != '\0'))
-        return false;
-    *value = *rest == '=' ? rest + 1 : (*next)[1] ? *++*next : "";
-    return true;
-}
 
 /* Leaves the arguments that all subcommands share. */
 static void take_own_options(char **arguments, NetOptions *options)
@@ -81,11 +71,7 @@ static bool check_options(const Request *request, NetOptions *options, GError **
         return fail(error, "%s is for a picture of the coloured net, not for %s",
                     options->function ? "--function" : "--finding",
                     options->unfolds ? "--unfold" : "PNML");
-    options->finding_number = !options->unfolds && !is_pnml(options) && !options->finding;
-    return !options->finding || strcmp(options->finding, "none") == 0 ||
-           g_ascii_string_to_unsigned(options->finding, 10, 1, G_MAXUINT, &options->finding_number,
-                                      NULL) ||
-           fail(error, "--finding takes a number from 1, or 'none', not '%s'", options->finding);
+    return true;
 }
 
 /* The call at a location, or its whole line if only a point is known; on one line. */
@@ -123,37 +109,29 @@ static void quote_sources(NetDescription *net)
     sources_free(sources);
 }
 
-/* The findings are numbered as `spmd check` prints them. */
 static NetDescription *describe_with_finding(Program *program, const Options *shared,
                                              const NetOptions *options, GError **error)
 {
     uint32_t size =
         shared->process_counts ? g_array_index(shared->process_counts, uint32_t, 0) : USUAL_SIZE;
-    if (options->finding_number == 0)
+    if (is_pnml(options) || g_strcmp0(options->finding, "none") == 0)
         return net_describe(program, size, NULL);
     CheckRequest request = check_request_from(shared, EFFORT_THOROUGH);
     request.wants_witnesses = true;
     g_autoptr(CheckResult) result =
         program_needs_check(program) ? check_program(program, &request) : NULL;
     g_autoptr(Report) report = report_new(shared->filter, shared->style, stderr);
-    const Finding *chosen = NULL;
-    guint count = 0;
-    for (guint i = 0; result && i < result->findings->items->len; i++) {
-        const Finding *finding = result->findings->items->pdata[i];
-        if (report_severity(report, finding) != SEVERITY_OFF && ++count == options->finding_number)
-            chosen = finding;
-    }
-    if (!chosen && options->finding) {
-        fail(error, "there is no finding %s: the program has %u", options->finding, count);
+    FindingChoice choice;
+    if (!choose_finding(result, report, options->finding, NULL, &choice, error))
         return NULL;
-    }
+    const Finding *chosen = choice.finding;
     if (!chosen)
         return net_describe(program, size, NULL);
     NetDescription *net =
         net_describe(program, size, &(Highlight){chosen->location, chosen->witness});
     net->caption = arena_printf(
-        net->arena, "Finding %u of %u, at %s: %s [-Wspmd-%s]", (guint)options->finding_number,
-        count, description_spot(net, chosen->location), chosen->text, group_name(chosen->group));
+        net->arena, "Finding %u of %u, at %s: %s [-Wspmd-%s]", choice.number, choice.count,
+        description_spot(net, chosen->location), chosen->text, group_name(chosen->group));
     return net;
 }
 

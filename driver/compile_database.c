@@ -138,11 +138,16 @@ static bool read_entry(const json_t *entry, const char *base, GPtrArray *compila
     return true;
 }
 
+char *compile_database_file(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR)
+               ? g_strdup(path)
+               : g_build_filename(path, "compile_commands.json", NULL);
+}
+
 bool compile_database_read(const char *path, GPtrArray *compilations, GError **error)
 {
-    g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                ? g_strdup(path)
-                                : g_build_filename(path, "compile_commands.json", NULL);
+    g_autofree char *file = compile_database_file(path);
     if (!g_file_test(file, G_FILE_TEST_EXISTS))
         return fail(
             error, "there is no %s; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", file);

@@ -18,4 +18,7 @@ void compilation_free(void *compilation);
 /* Adds the C and C++ compilations of DIR/compile_commands.json, or of that file itself. */
 bool compile_database_read(const char *path, GPtrArray *compilations, GError **error);
 
+/* `path` may name the file, or its folder. */
+char *compile_database_file(const char *path);
+
 #endif

@@ -82,7 +82,8 @@ static const ManualCommand net = {
                  ITEMS({"-o OUT", "where to write it: OUT.dot, .pnml, .svg, .pdf or .png"},
                        {"--unfold", "write a place/transition net, for the one count of --spmd-np"},
                        {"--function=NAME", "draw only that function"},
-                       {"--finding=N", "highlight that finding, or 'none'; by default the first"},
+                       {"--finding=N", "highlight that finding, by its number or its group, or "
+                                       "'none'; by default the first"},
                        DATABASE_ITEM)},
                 CHECKING_OPTIONS},
     .exit_status = "2 if it could not do its job, else 0",

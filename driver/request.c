@@ -79,3 +79,12 @@ void request_clear(Request *request)
     g_clear_pointer(&request->files, g_ptr_array_unref);
     g_clear_pointer(&request->compiler_flags, g_ptr_array_unref);
 }
+
+bool take_value(char ***next, const char *option, const char **value)
+{
+    const char *rest = after_prefix(**next, option);
+    if (!rest || (*rest && *rest != '=' && option[1] == '-'))
+        return false;
+    *value = *rest ? rest + (*rest == '=') : (*next)[1] ? *++*next : "";
+    return true;
+}

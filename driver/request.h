@@ -22,6 +22,9 @@ bool request_parse(Request *request, char **arguments, GError **error);
 /* Likewise, and there need be no input. */
 bool request_parse_options(Request *request, char **arguments, GError **error);
 
+/* Steps over "OPTION VALUE" or "OPTION=VALUE", and for a short option over "-jVALUE". */
+bool take_value(char ***next, const char *option, const char **value);
+
 void request_clear(Request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 

@@ -24,14 +24,14 @@ static const char *awaited_text(Journal *journal, const JournalWait *wait)
 {
     const JournalOperation *operation = wait->operation;
     const char *peer = wait->peer == TRACE_NONE ? "any rank" : SAY(journal, "rank %u", wait->peer);
-    if (!operation || (wait->peer == TRACE_NONE && operation->entry->kind > ENTRY_PROBE))
+    if (!operation || (wait->peer == TRACE_NONE && !log_has_tag(operation->entry)))
         return wait->peer == TRACE_NONE ? "" : SAY(journal, " for %s", peer);
     const LogEntry *entry = operation->entry;
     if (entry->kind == ENTRY_LOCK)
         return SAY(journal, " for %s to release its lock", peer);
     if (entry->kind == ENTRY_JOIN)
         return SAY(journal, " for %s to make the same call", peer);
-    if (entry->tag < LOG_ANY)
+    if (log_is_handshake(entry))
         return SAY(journal, " for %s to %s", peer,
                    entry->tag == TAG_OF_POST       ? "open its window"
                    : entry->tag == TAG_OF_COMPLETE ? "complete its accesses"

@@ -1,8 +1,8 @@
 /* Chooses the finding to replay, and words the outcome. */
 #include "driver/run_replay.h"
 
+#include "driver/finding_choice.h"
 #include "driver/messages.h"
-#include "report/report.h"
 #include "trace/replay.h"
 
 #include <string.h>
@@ -17,32 +17,9 @@ static bool is_visible(const Finding *finding)
             finding->group == GROUP_COLLECTIVE_MISMATCH);
 }
 
-static GPtrArray *shown_findings(const CheckResult *result, Report *report)
+static int merit(const Finding *finding)
 {
-    GPtrArray *shown = g_ptr_array_new();
-    for (guint i = 0; i < result->findings->items->len; i++)
-        if (report_severity(report, result->findings->items->pdata[i]) != SEVERITY_OFF)
-            g_ptr_array_add(shown, result->findings->items->pdata[i]);
-    return shown;
-}
-
-/* Its position; or the number of findings if none fits. */
-static guint choose(const GPtrArray *findings, const char *wanted)
-{
-    guint64 number;
-    if (wanted && g_ascii_string_to_unsigned(wanted, 10, 1, findings->len + 1, &number, NULL))
-        return number - 1;
-    guint best = findings->len;
-    int best_merit = -1;
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        int merit = is_visible(finding) + (finding->witness != NULL);
-        if (merit > best_merit && (!wanted || strcmp(wanted, group_name(finding->group)) == 0)) {
-            best = i;
-            best_merit = merit;
-        }
-    }
-    return best;
+    return is_visible(finding) + (finding->witness != NULL);
 }
 
 static void mention_other_counts(const RunRequest *request, Program *program, Report *report)
@@ -50,8 +27,9 @@ static void mention_other_counts(const RunRequest *request, Program *program, Re
     CheckRequest check = check_request_from(&request->options, EFFORT_BUILD);
     check.process_counts = NULL;
     g_autoptr(CheckResult) result = check_program(program, &check);
-    g_autoptr(GPtrArray) findings = shown_findings(result, report);
-    const Finding *other = findings->len > 0 ? findings->pdata[choose(findings, NULL)] : NULL;
+    FindingChoice choice;
+    choose_finding(result, report, NULL, merit, &choice, NULL);
+    const Finding *other = choice.finding;
     if (other && other->process_count != 0 && other->process_count != request->size)
         say_note("there is a finding with %u processes; leave -n out to replay that",
                  other->process_count);
@@ -104,23 +82,19 @@ bool replay_choose(Replay *replay, RunRequest *request, Program *program, GError
     settle_options(request);
     replay->result = check_with_options(program, &request->options, EFFORT_THOROUGH);
     g_autoptr(Report) report = report_new(request->options.filter, request->options.style, stderr);
-    g_autoptr(GPtrArray) findings = shown_findings(replay->result, report);
-    guint chosen = choose(findings, request->finding);
-    if (chosen == findings->len && request->finding)
-        return fail(error,
-                    "--finding=%s is neither the number nor the group of a finding; 'spmd "
-                    "check' lists them, and there %s %u",
-                    request->finding, findings->len == 1 ? "is" : "are", findings->len);
-    if (chosen < findings->len) {
-        replay->finding = findings->pdata[chosen];
+    FindingChoice choice;
+    if (!choose_finding(replay->result, report, request->finding, merit, &choice, error))
+        return false;
+    replay->finding = choice.finding;
+    if (replay->finding) {
         replay->witness = replay->finding->witness;
         report_finding(report, replay->finding);
     } else if (request->size != 0) {
         mention_other_counts(request, program, report);
     }
-    if (findings->len > 1)
-        say_note("this is finding %u of %u; --finding=N chooses another", chosen + 1,
-                 findings->len);
+    if (choice.count > 1)
+        say_note("this is finding %u of %u; --finding=N chooses another", choice.number,
+                 choice.count);
     if (replay->witness) {
         take_inputs(request, replay->witness);
         return true;

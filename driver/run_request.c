@@ -3,6 +3,7 @@
 
 #include "checks/checker.h"
 #include "driver/messages.h"
+#include "driver/request.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +25,7 @@ static bool read_number(const char *option, const char *text, uint32_t most, uin
 
 static bool apply_value(RunRequest *request, const char *option, const char *value, GError **error)
 {
-    if (!value || !*value)
+    if (!*value)
         return fail(error, "%s needs a value", option);
     if (is_one_of(option, LIST("-n", "-np")))
         return read_number(option, value, MAX_PROCESS_COUNT, &request->size, error);
@@ -45,15 +46,15 @@ static bool apply_value(RunRequest *request, const char *option, const char *val
 /* Moves on to the option's last word. */
 static bool apply_option(RunRequest *request, char ***next, GError **error)
 {
-    const char *word = **next, *equals = strchr(word, '=');
-    g_autofree char *name = equals ? g_strndup(word, equals - word) : g_strdup(word);
+    static const char *const names[] = {"-np",           "-n",        "--timeout",
+                                        "--trace-limit", "--mpiexec", "--mpiexec-flags",
+                                        "--finding",     "--keep",    "--open"};
+    const char *word = **next, *value;
     if (strcmp(word, "--replay") == 0)
         return request->replays = true;
-    if (is_one_of(name, LIST("-n", "-np", "--timeout", "--trace-limit", "--mpiexec",
-                             "--mpiexec-flags", "--finding", "--keep", "--open")))
-        return apply_value(request, name, equals ? equals + 1 : *++*next, error);
-    if (word[1] == 'n' && g_ascii_isdigit(word[2]))
-        return apply_value(request, "-n", word + 2, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (take_value(next, names[i], &value))
+            return apply_value(request, names[i], value, error);
     OptionOutcome outcome = options_apply(&request->options, word, error);
     if (outcome == OPTION_OTHER)
         return fail(error, "unknown option '%s'; those for mpiexec go into --mpiexec-flags='...'",

@@ -39,18 +39,9 @@ static int compare_places(const void *a, const void *b)
                                        : (int)(first->column - second->column);
 }
 
-static const Row *row_named(const char *name)
-{
-    for (const RowTable *const *table = mpi_row_tables; *table; table++)
-        for (size_t i = 0; i < (*table)->count; i++)
-            if (strcmp((*table)->rows[i].name, name) == 0)
-                return &(*table)->rows[i];
-    return NULL;
-}
-
 static bool may_have_tag(const SourceCall *call, const JournalSite *site)
 {
-    const Row *row = site->has_tag && site->tag >= 0 ? row_named(site->function) : NULL;
+    const Row *row = site->has_tag && site->tag >= 0 ? mpi_row_named(site->function) : NULL;
     if (!row || row_has(row, ROLE_SEND_TAG) == row_has(row, ROLE_RECEIVE_TAG))
         return true;
     uint32_t position =

@@ -2,9 +2,9 @@
 #include "driver/scratch.h"
 
 #include "driver/messages.h"
+#include "support/tree.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 char *scratch_new(GError **error)
 {
@@ -18,13 +18,7 @@ char *scratch_new(GError **error)
 
 void scratch_free(char *scratch)
 {
-    if (!scratch)
-        return;
-    g_autoptr(GDir) folder = g_dir_open(scratch, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(scratch, name, NULL);
-        unlink(path);
-    }
-    rmdir(scratch);
+    if (scratch)
+        remove_tree(scratch);
     g_free(scratch);
 }

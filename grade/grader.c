@@ -7,6 +7,7 @@
 #include "grade/staging.h"
 #include "grade/submission.h"
 #include "report/progress.h"
+#include "support/tree.h"
 
 #include <errno.h>
 

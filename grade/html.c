@@ -10,21 +10,9 @@
 
 enum { LONGEST_PAGE_NAME = 80 };
 
-static const char style[] =
-    "<style>\n"
-    ".grades h2 { margin-top: 20px; }\n"
-    ".grades td { overflow-wrap: break-word; }\n"
-    ".grades .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; "
-    "}\n"
-    ".grades .bar { display: inline-block; height: 0.8em; background: var(--accent); }\n"
-    ".grades .failed { color: var(--fault); font-weight: 700; }\n"
-    ".grades .score { font-size: 1.6rem; font-weight: 700; margin-right: 10px; }\n"
-    ".grades .review { background: var(--now); border-radius: 6px; padding: 6px 12px; margin: 8px "
-    "0; }\n"
-    ".grades td pre { margin: 4px 0; max-width: 75vw; }\n"
-    ".grades td summary { font-weight: inherit; }\n"
-    ".grades ul { margin: 2px 0; padding-left: 20px; }\n"
-    "</style>\n";
+static const char style[] = {
+#include "grades_style.inc"
+    0};
 
 /* Every %s is escaped. */
 __attribute__((format(printf, 2, 3))) static void put(GString *out, const char *format, ...)
@@ -195,8 +183,8 @@ static void put_overview(GString *out, const json_t *sheets, const GPtrArray *ta
 
 static char *page_around(const char *title, const GString *body, const json_t *entries)
 {
-    g_autofree char *introduction =
-        g_strconcat(style, "<div class=\"grades\">\n", body->str, "</div>\n", NULL);
+    g_autofree char *introduction = g_strconcat(
+        "<style>\n", style, "</style>\n<div class=\"grades\">\n", body->str, "</div>\n", NULL);
     json_auto_t *none = json_array();
     return page_text(title, introduction, entries ? entries : none);
 }

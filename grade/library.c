@@ -8,7 +8,7 @@
 
 struct Library {
     Arena *arena;
-    GHashTable *rows; /* name to Row */
+    GHashTable *rows; /* those that were asked for, by name */
     GPtrArray *names;
 };
 
@@ -16,15 +16,9 @@ Library *library_new(void)
 {
     Library *library = g_new(Library, 1);
     *library = (Library){arena_new(), g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
-    for (const RowTable *const *table = mpi_row_tables; *table; table++) {
-        for (const Row *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++) {
+    for (const RowTable *const *table = mpi_row_tables; *table; table++)
+        for (const Row *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++)
             g_ptr_array_add(library->names, (char *)row->name);
-            g_hash_table_insert(library->rows, (char *)row->name, (Row *)row);
-            if (row->flags & ROW_HAS_LARGE)
-                g_hash_table_insert(library->rows, arena_printf(library->arena, "%s_c", row->name),
-                                    (Row *)row);
-        }
-    }
     return library;
 }
 
@@ -38,10 +32,13 @@ void library_free(Library *library)
 
 const Row *library_row(Library *library, const char *function)
 {
-    const char *name = mpi_row_name(function);
-    const Row *row = g_hash_table_lookup(library->rows, name);
-    if (!row && (row = shmem_row(arena_string(library->arena, name), library->arena)))
-        g_hash_table_insert(library->rows, arena_string(library->arena, name), (Row *)row);
+    void *known;
+    if (g_hash_table_lookup_extended(library->rows, function, NULL, &known))
+        return known;
+    char *name = arena_string(library->arena, function);
+    const Row *row = mpi_row_named(name);
+    row = row ? row : shmem_row(name, library->arena);
+    g_hash_table_insert(library->rows, name, (Row *)row);
     return row;
 }
 

@@ -5,7 +5,6 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -275,16 +274,4 @@ GPtrArray *stage_submission(const char *path, Destination destination, GError **
         return NULL;
     strings_sort(files);
     return g_steal_pointer(&files);
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
-{
-    remove(path);
-    return 0;
-}
-
-void remove_tree(const char *path)
-{
-    nftw(path, remove_entry, DEEPEST_FOLDER, FTW_DEPTH | FTW_PHYS);
 }

@@ -26,6 +26,5 @@ bool is_clutter(const char *name);
 bool is_archive_name(const char *name);
 
 /* Takes a path that does not exist too. */
-void remove_tree(const char *path);
 
 #endif

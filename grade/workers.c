@@ -33,7 +33,9 @@ static void become_worker(const WorkLimits *limits)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+#ifndef SPMD_SANITIZE /* ASan reserves terabytes of addresses */
     limit(RLIMIT_AS, (rlim_t)limits->megabytes * MEGABYTE);
+#endif
     setrlimit(RLIMIT_CPU, &(struct rlimit){limits->seconds, limits->seconds + GRACE_SECONDS});
     limit(RLIMIT_FSIZE, LARGEST_WRITTEN_FILE);
     limit(RLIMIT_CORE, 0);

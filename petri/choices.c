@@ -18,11 +18,6 @@ static void add(GArray *choices, Choice choice)
     g_array_append_val(choices, choice);
 }
 
-static bool is_polling(const Rank *rank)
-{
-    return rank->status == RANK_WAITING && (rank->call->row->flags & ROW_POLLS);
-}
-
 static uint32_t recent_polls(const Explorer *explorer, const Rank *rank)
 {
     return rank->polled_at == explorer->marking->firings ? rank->poll_count : 0;
@@ -141,7 +136,7 @@ static bool add_completions(Explorer *explorer, uint32_t index, GArray *choices)
         add_subsets(explorer, index, finished, choices);
     else if (form != COMPLETE_ANY)
         add(choices, (Choice){.kind = CHOOSE_COMPLETE, .rank = index});
-    if (is_polling(rank) && (may_miss || may_miss_again(explorer, index)))
+    if (rank_is_polling(rank) && (may_miss || may_miss_again(explorer, index)))
         add(choices, (Choice){.kind = CHOOSE_MISS, .rank = index});
     return unfinished == 0;
 }
@@ -195,8 +190,8 @@ static void add_failures(Explorer *explorer, const bool *can_succeed, uint32_t p
 {
     for (uint32_t index = 0; index < explorer->marking->size; index++) {
         const Rank *rank = peek_rank(explorer, index);
-        if (is_polling(rank) && !can_succeed[index] && recent_polls(explorer, rank) < patience &&
-            !poll_is_spinning(explorer, index))
+        if (rank_is_polling(rank) && !can_succeed[index] &&
+            recent_polls(explorer, rank) < patience && !poll_is_spinning(explorer, index))
             add(choices, (Choice){.kind = CHOOSE_FAIL, .rank = index});
     }
 }
@@ -277,7 +272,7 @@ static bool may_get_on(Explorer *explorer, uint32_t index)
     if (rank->status != RANK_WAITING)
         return false;
     const Row *row = rank->call->row;
-    return rank->inbox->len > 0 || is_polling(rank) || row->primitive == DO_CANCEL ||
+    return rank->inbox->len > 0 || rank_is_polling(rank) || row->primitive == DO_CANCEL ||
            row->form == COMPLETE_ANY || row->form == COMPLETE_SOME || row_is_one_sided(row) ||
            explorer_wait(explorer, index).may_be_buffered;
 }

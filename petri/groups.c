@@ -71,13 +71,13 @@ static const Members *side_group(Explorer *explorer, const Call *call)
                              side.count);
 }
 
-/* The two process sets that every library has. */
 static const Members *named_group(Explorer *explorer, const Call *call)
 {
     const char *name = call_text(explorer, call);
-    if (g_strcmp0(name, "mpi://SELF") == 0)
+    const Vocabulary *vocabulary = explorer_vocabulary(explorer);
+    if (g_strcmp0(name, vocabulary->own_set) == 0)
         return members_new(explorer->arena, &call->rank, 1);
-    return g_strcmp0(name, "mpi://WORLD") == 0 ? explorer->world->members : NULL;
+    return g_strcmp0(name, vocabulary->world_set) == 0 ? explorer->world->members : NULL;
 }
 
 static const Members *made_group(Explorer *explorer, const Call *call)

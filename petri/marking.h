@@ -249,6 +249,11 @@ static inline bool request_is_finished(const Request *request)
     return !request->sends && !request->receives && !request->joins;
 }
 
+static inline bool rank_is_polling(const Rank *rank)
+{
+    return rank->status == RANK_WAITING && (rank->call->row->flags & ROW_POLLS);
+}
+
 static inline bool rank_has_ended(const Rank *rank)
 {
     return rank->status >= RANK_DONE;

@@ -101,10 +101,12 @@ static json_t *json_view(const Quotes *quotes, const Trace *trace, const uint32_
     json_t *events = json_array(), *waits = json_array(), *lanes = json_array();
     for (uint32_t i = 0; i < trace->event_count; i++)
         json_array_append_new(events, json_event(quotes, trace, &trace->events[i]));
-    for (const TraceWait *wait = trace->waits; wait < trace->waits + trace->wait_count; wait++)
+    for (uint32_t i = 0; i < trace->wait_count; i++) {
+        const TraceWait *wait = &trace->waits[i];
         json_array_append_new(waits, json_pack("{si so* so* sb}", "rank", wait->rank, "peer",
                                                json_index(wait->peer), "event",
                                                json_index(wait->event), "isCause", wait->is_cause));
+    }
     for (uint32_t rank = 0; rank < trace->size; rank++)
         json_array_append_new(lanes, json_integer(stand_ins ? stand_ins[rank] : rank));
     return json_pack("{so so so}", "events", events, "waits", waits, "standIns", lanes);

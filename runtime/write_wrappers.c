@@ -109,37 +109,22 @@ static void write_wrapper(GString *out, const Row *row, const char *name, char *
     g_string_append(out, ");\n    return call_end(&call);\n}\n");
 }
 
-static GHashTable *wrapped_rows(void)
-{
-    GHashTable *rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const RowTable *const *table = mpi_row_tables; *table; table++) {
-        for (const Row *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++) {
-            if (is_wrapped(row))
-                g_hash_table_insert(rows, g_strdup(row->name), (Row *)row);
-            if (is_wrapped(row) && row->flags & ROW_HAS_LARGE)
-                g_hash_table_insert(rows, g_strconcat(row->name, "_c", NULL), (Row *)row);
-        }
-    }
-    return rows;
-}
-
 static char *wrappers_for(const char *header)
 {
     GString *out = g_string_new("/* Written by spmd_write_wrappers. */\n"
                                 "#include \"runtime/tracer.h\"\n");
-    g_autoptr(GHashTable) rows = wrapped_rows();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) prototype =
-        g_regex_new("\\bint\\s+P(MPI_\\w+)\\s*\\(([^()]*)\\)", G_REGEX_RAW, 0, NULL);
+        g_regex_new("\\bint\\s+P(MPIX?_\\w+)\\s*\\(([^()]*)\\)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     guint count = 0;
     for (g_regex_match(prototype, header, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1), *list = g_match_info_fetch(match, 2);
         g_auto(GStrv) parameters = g_strsplit(list, ",", -1);
-        const Row *row = g_hash_table_lookup(rows, name);
-        if (row)
+        const Row *row = mpi_row_named(name);
+        if (row && is_wrapped(row) && g_hash_table_add(seen, g_strdup(name)))
             write_wrapper(out, row, name, parameters, count++);
-        g_hash_table_remove(rows, name);
     }
     g_string_append_printf(out, "\nconst uint32_t wrapped_count = %u;\n", count);
     return g_string_free(out, false);

@@ -272,20 +272,6 @@ static void flush(Printer *printer, FILE *stream)
     g_string_free(printer->text, true);
 }
 
-void function_print(FILE *stream, Program *program, const Function *function)
-{
-    Printer printer = {g_string_new(NULL), program, NULL};
-    print_function(&printer, function);
-    flush(&printer, stream);
-}
-
-void instruction_print(FILE *stream, Program *program, const Function *function, uint32_t index)
-{
-    Printer printer = {g_string_new(NULL), program, function};
-    print_instruction(&printer, index);
-    flush(&printer, stream);
-}
-
 void symbol_print(FILE *stream, Program *program, SymbolId id)
 {
     static const char *const flag_names[] = {

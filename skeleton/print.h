@@ -6,11 +6,6 @@
 
 #include <stdio.h>
 
-void function_print(FILE *stream, Program *program, const Function *function);
-
-/* One line, without its end. */
-void instruction_print(FILE *stream, Program *program, const Function *function, uint32_t index);
-
 /* A line with the symbol's flags, then its body or initial value if it has one. */
 void symbol_print(FILE *stream, Program *program, SymbolId id);
 

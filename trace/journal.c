@@ -120,7 +120,7 @@ static bool read_return(Reading *reading, const LogEntry *entry)
 
 static void note_tag(JournalSite *site, const LogEntry *entry)
 {
-    if (entry->kind > ENTRY_PROBE)
+    if (!log_has_tag(entry))
         return;
     site->tag = !site->has_tag || site->tag == entry->tag ? entry->tag : LOG_NOBODY;
     site->has_tag = true;

@@ -22,8 +22,8 @@ typedef struct {
 const char *journal_text(Journal *journal, const JournalOperation *operation)
 {
     const LogEntry *entry = operation->entry, *type = operation->type;
-    bool has_tag = entry->kind <= ENTRY_PROBE;
-    if (has_tag && entry->tag < LOG_ANY)
+    bool has_tag = log_has_tag(entry);
+    if (log_is_handshake(entry))
         return entry->tag == TAG_OF_POST       ? "the window is open"
                : entry->tag == TAG_OF_COMPLETE ? "the accesses are over"
                                                : "the leaders' handshake";

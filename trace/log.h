@@ -138,6 +138,17 @@ static inline const char *log_data(const LogEntry *entry)
     return entry->length == 0 ? "" : (const char *)(entry + 1);
 }
 
+/* Of an operation: whether it is a send, a receive or a probe. */
+static inline bool log_has_tag(const LogEntry *operation)
+{
+    return operation->kind <= ENTRY_PROBE;
+}
+
+static inline bool log_is_handshake(const LogEntry *operation)
+{
+    return log_has_tag(operation) && operation->tag < LOG_ANY;
+}
+
 static inline uint64_t log_mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15U;

@@ -255,11 +255,10 @@ static void call_libc(Walker *walker, const Invocation *call, SymbolId callee,
     walker_give_up(walker, "a thread, a jump or an exception, which the proof does not follow");
 }
 
-static bool is_of_threads(const Symbol *symbol)
+static bool is_of_threads(const Symbol *symbol, const CallNode *node)
 {
-    return openmp_step(symbol->name) != TEAM_NONE || strcmp(symbol->name, "pthread_create") == 0 ||
-           strcmp(symbol->name, "thrd_create") == 0 ||
-           strcmp(symbol->name, "__kmpc_fork_teams") == 0;
+    return openmp_step(symbol->name) != TEAM_NONE ||
+           (node->libc && node->libc->flags & LIBC_IN_THREAD);
 }
 
 void walk_external(Walker *walker, const Invocation *call, SymbolId callee)
@@ -267,7 +266,8 @@ void walk_external(Walker *walker, const Invocation *call, SymbolId callee)
     Analyses *analyses = walker->net->analyses;
     const CallNode *node = callee == NO_INDEX ? NULL : &walker->graph->nodes[callee];
     bool is_described = node && node->libc && node->libc->effect != LIBC_CALLBACK;
-    if (node && !node->has_body && is_of_threads(program_symbol(walker->net->program, callee)))
+    if (node && !node->has_body &&
+        is_of_threads(program_symbol(walker->net->program, callee), node))
         walker_give_up(walker, "the proof does not cover threads");
     else if (!is_described &&
              (control_call_communicates(analyses, call->activation->function, call->instruction) ||

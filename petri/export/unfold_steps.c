@@ -41,12 +41,6 @@ static Step *rank_step(Unfolder *unfolder, LocalState *from, StepKind kind, Choi
     return to ? keep_step(unfolder, key, (Step){kind, from, .to = to}, links) : NULL;
 }
 
-static bool is_polling(const LocalState *state)
-{
-    return state_rank(state)->status == RANK_WAITING &&
-           (state_rank(state)->call->row->flags & ROW_POLLS);
-}
-
 static void close_spin(const GPtrArray *chain, guint first)
 {
     for (guint i = first; i < chain->len; i++) {
@@ -63,7 +57,7 @@ static void find_leader(Unfolder *unfolder, LocalState *state)
     g_autoptr(GPtrArray) chain = g_ptr_array_new();
     while (!state->leader) {
         state->leader = state;
-        if (!is_polling(state))
+        if (!rank_is_polling(state_rank(state)))
             return;
         if (chain->len == MAX_MISSES)
             unfolder_refuse(unfolder, state_rank(state)->call->location,

@@ -16,6 +16,9 @@ CLANG = os.environ.get("SPMD_CLANG", "clang-19")
 MPICC = os.environ.get("SPMD_MPICC", "mpicc")
 PATIENCE_SECONDS = 600
 
+limits_memory = unittest.skipIf("ASAN_OPTIONS" in os.environ,
+                                "ASan cannot run under a limit on addresses")
+
 INHERITED_SETTINGS = ("SPMDCLANG_", "MPICH_", "MPICC", "MPICXX", "OMPI_", "CCACHE_", "MAKE",
                       "MFLAGS", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "NO_COLOR")
 

@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BIN, PATIENCE_SECONDS, ROOT, DriverTest
+from harness import BIN, PATIENCE_SECONDS, ROOT, DriverTest, limits_memory
 
 ENDLESS = """#include <mpi.h>
 #include <stdlib.h>
@@ -76,6 +76,7 @@ class Interruptions(DriverTest):
 
 
 class Shortages(DriverTest):
+    @limits_memory
     def test_out_of_memory(self):
         copy = self.copy_installation()
         (copy / "bin" / "spmd").write_text(

@@ -12,7 +12,7 @@ import zipfile
 
 from classes import EXCHANGE, HANGS, RECEIVE, RIGHT, SEND, GradeTest, program
 from classroom import OBJECT, tarred, zipped
-from harness import PATIENCE_SECONDS
+from harness import PATIENCE_SECONDS, limits_memory
 from terminal import on_terminal
 
 FULL, REFUSED = "100 verified", "0 refused (review)"
@@ -188,6 +188,7 @@ class Limits(GradeTest):
                            "processes: 64\nsteps: 100000000000\nlimits: {seconds: 1}")
         self.assertIn("it took more than 1 s", rows["slow.c"]["review"])
 
+    @limits_memory
     def test_memory(self):
         greedy = "char all[1 << 28] = {[(1 << 28) - 1] = 1};\n"
         rows = self.expect({"a.c": (RIGHT, FULL), "greedy.c": (greedy, "0 unchecked (review)")},

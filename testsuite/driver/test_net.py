@@ -223,6 +223,7 @@ class Pictures(NetTest):
         self.write("a.c", program("MPI_Bcast(&x, 1, MPI_FLOAT, 0, W);\n"
                                   "MPI_Recv(&y, 1, MPI_INT, rank, 0, W, MPI_STATUS_IGNORE);"))
         for options, spots in (("", ["8"]), ("--finding=2", ["9"]), ("--finding none", []),
+                               ("--finding=deadlock", ["9"]),
                                ("-Wno-spmd-buffer-type", ["9"])):
             self.silent(f"spmd net a.c {options} -o net.svg")
             self.assertEqual(re.findall(r"a.c:(\d+) ▶", " ".join(self.marked())), spots)
@@ -261,7 +262,7 @@ class Pictures(NetTest):
                 ("ring.c --unfold -o net.pnml", "exactly one process count"),
                 ("ring.c --unfold --spmd-np=2,3 -o net.pnml", "exactly one process count"),
                 ("ring.c --function=main -o net.pnml", "not for PNML"),
-                ("ring.c --finding=0 -o net.svg", "a number from 1"),
+                ("ring.c --finding=0 -o net.svg", "neither the number nor the group"),
                 ("ring-fixed.c --unfold --spmd-np=200 -o net.svg", "at most 600 are drawn")):
             self.says(f"spmd net {arguments}", text, status=2)
         self.assertEqual(list(self.folder.glob("net.*")), [])
