@@ -1,6 +1,7 @@
 # Installs the manual and the examples, and describes the Debian package that `cpack` makes.
 install(DIRECTORY docs examples DESTINATION share/doc/spmdclang)
 install(FILES README.md DESTINATION share/doc/spmdclang)
+install(DIRECTORY editors DESTINATION share/spmdclang PATTERN node_modules EXCLUDE)
 
 # dpkg-shlibdeps sees only what is linked. These are run, included or loaded on demand.
 find_program(SPMD_DPKG_QUERY dpkg-query)
