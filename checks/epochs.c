@@ -108,12 +108,10 @@ static bool check_access(const Check *check)
                           : "this fence opens no epoch, since it asserts MPI_MODE_NOSUCCEED",
                     "open one first, with MPI_Win_fence, MPI_Win_start or MPI_Win_lock", false});
     }
+    /* Libraries accept it and programs count on that, so a warning would seem a false alarm. */
     if (row_has(call->row, ROLE_NEW_REQUEST) && !epoch_is_lock(epoch))
-        return report(check, (Fault){"in an epoch that is not a lock's", epoch->opened,
-                                     "the epoch begins here",
-                                     "an access with a request is valid only under MPI_Win_lock or "
-                                     "MPI_Win_lock_all; use the form without one",
-                                     true});
+        machine_assume(check->machine, "the library accepts an access with a request outside a "
+                                       "lock, which the standard does not allow");
     const Epoch *promise =
         epoch_is_lock(epoch)
             ? NULL

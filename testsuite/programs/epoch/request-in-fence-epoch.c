@@ -1,4 +1,6 @@
-/* An access with a request needs a lock.
+/* By the standard an access with a request needs a lock, so the verdict names that assumption.
+ * verdict: verified
+ * output: "an access with a request outside a lock"
  * fixed-verdict: verified
  */
 #include <mpi.h>
@@ -18,7 +20,7 @@ int main(int argc, char **argv)
 #else
     MPI_Win_lock_all(0, win);
 #endif
-    MPI_Rput(&rank, 1, MPI_INT, (rank + 1) % size, 0, 1, MPI_INT, win, &request); // expect: epoch "not a lock's"
+    MPI_Rput(&rank, 1, MPI_INT, (rank + 1) % size, 0, 1, MPI_INT, win, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 #ifndef FIXED
     MPI_Win_fence(0, win);
