@@ -3,11 +3,12 @@
 #include "petri/one_sided.h"
 #include "petri/recorder.h"
 
-enum { MAX_BRANCHES = 20000 };
+enum { MAX_BRANCHES = 20000, MAX_WAITING_SLOTS = 1 << 26 };
 
 typedef struct {
     Marking *marking;
     Choice choice;
+    uint64_t slots; /* of the stacks that no earlier branch shares */
 } Branch;
 
 Machine *explorer_machine(const Explorer *explorer)
@@ -212,8 +213,17 @@ static void queue_branch(Explorer *explorer, const Choice *choice)
                       "%d of the alternatives at wildcards and unknown conditions", MAX_BRANCHES);
         return;
     }
+    uint64_t slots = 0;
+    for (uint32_t rank = 0; rank < explorer->marking->size; rank++)
+        if (peek_rank(explorer, rank)->references == 1)
+            slots += peek_rank(explorer, rank)->process->slot_capacity;
+    if (explorer->waiting_slots + slots > MAX_WAITING_SLOTS) {
+        machine_bound(explorer->machine, "as many alternatives as fit in memory");
+        return;
+    }
+    explorer->waiting_slots += slots;
     Branch *branch = g_new(Branch, 1);
-    *branch = (Branch){marking_clone(explorer->machine, explorer->marking), *choice};
+    *branch = (Branch){marking_clone(explorer->machine, explorer->marking), *choice, slots};
     branch->marking->history = g_memdup2(explorer->marking->history, sizeof(History));
     bool is_doubtful = choice->doubt || branch->marking->history->doubt;
     g_queue_push_tail(is_doubtful ? &explorer->doubtful : &explorer->pending, branch);
@@ -335,8 +345,11 @@ static Branch *next_branch(Explorer *explorer)
     if (queue->length == 0)
         return NULL;
     if (machine->steps < machine->step_limit &&
-        (queue == &explorer->pending || explorer->doubtful_steps > 0))
-        return g_queue_pop_head(queue);
+        (queue == &explorer->pending || explorer->doubtful_steps > 0)) {
+        Branch *next = g_queue_pop_head(queue);
+        explorer->waiting_slots -= next->slots;
+        return next;
+    }
     const Branch *left = g_queue_peek_head(queue);
     const Location *at =
         process_location(machine, left->marking->ranks[left->choice.rank]->process);

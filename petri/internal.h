@@ -82,6 +82,7 @@ struct Explorer {
     const Communicator *world, **selves;
     const Datatype **predefined_types;
     Value words[WORD_COUNT];
+    uint64_t waiting_slots; /* of all branches that wait */
     bool keeps_clocks;
     bool keeps_touches;
     bool has_exclusive_locks, has_fetches; /* anywhere in the program */
