@@ -146,7 +146,8 @@ static bool check_buffer(const Check *check, const Data *data)
     for (uint32_t i = 0; i < data_region_count(data); i++) {
         Region region = data_region(data, i);
         has_data |= region_bytes(region) > 0;
-        is_absolute |= region.type && is_address((uint64_t)region.type->true_lower);
+        is_absolute |= (region.type && is_address((uint64_t)region.type->true_lower)) ||
+                       !value_is_known(region.buffer) || is_address(region.buffer.bits);
     }
     Value buffer = data->whole.buffer;
     if (data->is_used && explorer_is_word(check->explorer, buffer, WORD_IN_PLACE))

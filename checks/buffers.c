@@ -129,12 +129,27 @@ static Finding *overflow(const Check *check, uint64_t address, int64_t first, in
     return finding;
 }
 
+static Finding *dead_buffer(const Check *check, const CallFacts *facts, const Data *data)
+{
+    return finding_new(facts->arena, GROUP_INVALID_ARGUMENT, check->facts.location,
+                       "the buffer %s of %s has been freed, or has gone out of scope",
+                       argument_name(facts, data->parameter), facts->row->name);
+}
+
+static bool is_dynamic(const Check *check, uint64_t address)
+{
+    return is_address(address) &&
+           memory_is_dynamic(&check->process->memory, address_object(address));
+}
+
 static bool check_run_extent(void *data, int64_t offset, int64_t bytes,
                              const BasicType *type G_GNUC_UNUSED)
 {
     Check *check = data;
     uint64_t buffer = check->region.buffer.bits;
-    check->finding = overflow(check, buffer + offset, 0, bytes, 0);
+    check->finding = is_dynamic(check, buffer + offset) && !object_at(check, buffer + offset)
+                         ? dead_buffer(check, &check->facts, check->data)
+                         : overflow(check, buffer + offset, 0, bytes, 0);
     if (is_address(buffer) && is_address(offset)) {
         check->finding = finding_new(
             check->facts.arena, GROUP_BUFFER_OVERFLOW, check->facts.location,
@@ -249,15 +264,12 @@ static bool check_life(Check *check, const Call *operation, const Data *data)
     bool has_bytes = false;
     for (uint32_t i = 0; i < data_region_count(data); i++)
         has_bytes |= region_bytes(data_region(data, i)) > 0;
-    if (!has_bytes || buffer.kind != VALUE_CONCRETE || !is_address(buffer.bits) ||
-        !memory_is_dynamic(&check->process->memory, address_object(buffer.bits)) ||
+    if (!has_bytes || buffer.kind != VALUE_CONCRETE || !is_dynamic(check, buffer.bits) ||
         data_is_alive(check->explorer, operation->rank, data))
         return false;
     const Call *call = check->event->call;
     CallFacts facts = call_facts(check->explorer, operation);
-    check->finding = finding_new(facts.arena, GROUP_INVALID_ARGUMENT, *call->location,
-                                 "the buffer %s of %s has been freed, or has gone out of scope",
-                                 argument_name(&facts, data->parameter), operation->row->name);
+    check->finding = dead_buffer(check, &facts, data);
     if (operation != call)
         NOTE(check->explorer, check->finding, operation->location,
              "a persistent request keeps the address that it was given here");
@@ -455,7 +467,7 @@ void observe_buffers(Explorer *explorer, const Event *event)
         if (check_list(&check, i))
             return;
     for (uint32_t i = 0; i < call->array_count; i++)
-        if (check_array(&check, &call->arrays[i]))
+        if (check_life(&check, call, &call->arrays[i]) || check_array(&check, &call->arrays[i]))
             return;
     if (!check_data(&check, &call->send) && !check_data(&check, &call->receive) &&
         !check_data(&check, &call->symmetric))

@@ -165,6 +165,7 @@ static void hear_exploring(void *listener, uint64_t steps)
 static void explore(Net *net, const CheckRequest *request, CheckResult *result)
 {
     Machine *machine = machine_new(net->program, net->registry, net->analyses);
+    machine->assumed_guards = request->assumed_guards;
     bool is_thorough = request->effort == EFFORT_THOROUGH;
     Campaign campaign = {
         .arena = arena_new(),

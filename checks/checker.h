@@ -42,6 +42,13 @@ typedef struct {
     void (*hear_run)(void *listener, const Trace *run);
     void *listener;
 
+    /* Likewise for each path on which a rank ends the job, at that place. */
+    void (*hear_failure)(void *listener, const Trace *run, const Location *at);
+
+    /* If it is not NULL, it gets the Location of each branch on an unknown value that has a side
+     * which ends the job. That side is assumed not to be taken. They belong to the program. */
+    GPtrArray *assumed_guards;
+
     struct Partners *partners; /* if it is not NULL, the check fills it; see partners.h */
 } CheckRequest;
 

@@ -227,6 +227,7 @@ static ExploreRequest explore_request(const Campaign *campaign, const Count *cou
                             .observer_data = request->partners,
                             .records = request->wants_witnesses || request->hear_run,
                             .hear_run = request->hear_run,
+                            .hear_failure = request->hear_failure,
                             .listener = request->listener};
 }
 

@@ -114,6 +114,20 @@ static void add_message_faults(Journal *journal, Words *details)
                          journal_text(journal, unreceived), unreceived->entry->peer);
 }
 
+static void add_mismatch(Journal *journal, Words *details)
+{
+    for (const JournalRank *rank = journal->ranks; rank < journal->ranks + journal->size; rank++) {
+        for (guint i = 0; i < rank->operations->len; i++) {
+            const JournalRound *round = ((JournalOperation *)rank->operations->pdata[i])->round;
+            if (round && round->dissenter) {
+                words_add_printf(details, "%s%s", place_of(journal, round->first->call),
+                                 journal_dissent(journal, round));
+                return;
+            }
+        }
+    }
+}
+
 static void add_traffic(const Journal *journal, Words *details)
 {
     uint64_t messages = 0, bytes = 0, rounds = 0, accesses = 0;
@@ -206,6 +220,11 @@ static const char *ending_text(Journal *journal, Account *account)
     if (failure.call && journal_location(failure.call))
         words_add_printf(account->details, "%srank %u is in this call",
                          place_of(journal, failure.call), failure.rank);
+    const GPtrArray *calls = failure.rank == TRACE_NONE ? NULL : journal->ranks[failure.rank].calls;
+    const JournalCall *latest = calls && calls->len > 0 ? calls->pdata[calls->len - 1] : NULL;
+    if (!failure.call && latest)
+        words_add_printf(account->details, "%sits last call was %s", place_of(journal, latest),
+                         latest->site->function);
     if (failure.rank != TRACE_NONE)
         return SAY(journal, "the job fails: rank %u %s%s%s", failure.rank, failure.how,
                    failure.call ? " in " : "", failure.call ? failure.call->site->function : "");
@@ -223,6 +242,7 @@ Account account_of(Journal *journal)
                        .has_fault = ending != ENDING_INTERRUPTED && ending != ENDING_UNKNOWN};
     account.headline = ending_text(journal, &account);
     add_message_faults(journal, account.details);
+    add_mismatch(journal, account.details);
     add_traffic(journal, account.details);
     if (!account.has_fault)
         add_time_in_calls(journal, account.details);

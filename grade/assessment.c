@@ -88,6 +88,8 @@ static void review_lookups(const Observation *observation, Sheet *sheet)
 static void show_run(const Observation *observation, const Runs *failing, Sheet *sheet)
 {
     json_t *entries = json_object_get(sheet, "entries");
+    if (observation->rejection)
+        json_array_append(entries, observation->rejection);
     const Runs *shown = failing;
     for (guint i = 0; !failing && json_array_size(entries) == 0 && i < observation->runs->len; i++)
         if (!shown || shown->size < TELLING_SIZE)
@@ -108,6 +110,11 @@ bool assess(const Observation *observation, Quoting *quoting, Sheet *sheet)
     g_strchomp(summary->str);
     sheet_conclude(sheet, count > 0 ? "errors" : words[verdict->coverage], "%s", summary->str);
 
+    bool is_rejected =
+        count == 0 && observation->rejected_size != 0 && verdict->coverage == COVERAGE_UNCHECKED;
+    if (is_rejected)
+        sheet_conclude(sheet, "errors", "the exercise's own test rejects every run");
+
     bool is_silent = never_communicates(observation);
     bool fails_for_silence =
         is_silent && observation->course->exercise->deductions[FAULT_NO_COMMUNICATION] > 0;
@@ -122,7 +129,7 @@ bool assess(const Observation *observation, Quoting *quoting, Sheet *sheet)
         judge_group(observation, group, quoting, sheet);
     if (fails_for_silence)
         return false;
-    if (count == 0)
+    if (count == 0 && !is_rejected)
         judge_coverage(observation, summary->str, sheet);
     review_lookups(observation, sheet);
     judge_calls(observation, sheet);

@@ -155,8 +155,10 @@ bool build_submission(Build *build, const Course *course, const char *path, cons
     if (sources && sources->len > MOST_SOURCES)
         g_set_error(&error, GRADE_ERROR, 0, "it has more than %d sources", MOST_SOURCES);
     if (error || sources->len == 0) {
-        sheet_give_up(sheet, error ? "refused" : "no-source",
-                      error ? error->message : "it holds no C or C++ source");
+        sheet_give_up(
+            sheet, error ? "refused" : "no-source",
+            error ? error->message
+                  : "it holds no C or C++ source, or only ones that the exercise's files replace");
         return false;
     }
     build->quoting = quoting_new(course, staged, files);

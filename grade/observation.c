@@ -80,19 +80,55 @@ static void note_calls(Observation *observation, const Trace *run)
             g_hash_table_add(observation->calls, g_strdup(event->text));
 }
 
+static json_t *timeline_of(const Observation *observation, const Trace *run)
+{
+    if (!observation->sources || !observation->course->toolchain->check.wants_witnesses)
+        return NULL;
+    g_autofree char *heading =
+        g_strdup_printf("a run with %u process%s", run->size, run->size == 1 ? "" : "es");
+    return page_run(heading, NULL, run, observation->sources);
+}
+
 static void keep_if_worst(const Observation *observation, Runs *runs, const Trace *run,
                           Traffic traffic)
 {
     bool is_worst = !runs->timeline || traffic.rounds > runs->rounds ||
                     traffic.messages > runs->messages ||
                     (!run->is_partial && traffic.idle_rank < runs->idle_rank);
-    if (!is_worst || !observation->sources ||
-        !observation->course->toolchain->check.wants_witnesses)
+    if (!is_worst)
         return;
-    g_autofree char *heading =
-        g_strdup_printf("a run with %u process%s", run->size, run->size == 1 ? "" : "es");
     json_decref(runs->timeline);
-    runs->timeline = page_run(heading, NULL, run, observation->sources);
+    runs->timeline = timeline_of(observation, run);
+}
+
+static void hear_failure(void *listener, const Trace *run, const Location *at)
+{
+    Observation *observation = listener;
+    const Course *course = observation->course;
+    if (is_students(at, course->teachers_folder) ||
+        (observation->rejected_size != 0 && observation->rejected_size <= run->size))
+        return;
+    Traffic traffic = traffic_of(run, course->exercise, course->teachers_folder);
+    json_decref(traffic.pattern);
+    if (!traffic.communicates)
+        return;
+    note_calls(observation, run);
+    observation->rejected_size = run->size;
+    json_decref(observation->rejection);
+    observation->rejection = timeline_of(observation, run);
+}
+
+static bool evades_test(const Observation *observation, const Trace *run)
+{
+    const char *folder = observation->course->teachers_folder;
+    Program *program = observation->program;
+    if (is_students(&program_function(program, program_find(program, "main"))->location, folder))
+        return false;
+    for (const TraceEvent *event = run->events; event < run->events + run->event_count; event++)
+        if (event->kind == TRACE_END && event->location && event->location->file &&
+            !event->location->file->is_system && is_students(event->location, folder))
+            return true;
+    return false;
 }
 
 static void hear_run(void *listener, const Trace *run)
@@ -104,6 +140,7 @@ static void hear_run(void *listener, const Trace *run)
     Runs *runs = open_runs(observation, run->size);
     keep_if_worst(observation, runs, run, traffic);
     observation->communicates |= traffic.communicates;
+    observation->evades_test |= evades_test(observation, run);
     runs->messages = MAX(runs->messages, traffic.messages);
     runs->rounds = MAX(runs->rounds, traffic.rounds);
     runs->is_partial |= run->is_partial;
@@ -141,7 +178,11 @@ Observation *observe(Course *course, const GPtrArray *records, Sources *sources,
     CheckRequest request = course->toolchain->check;
     request.hear_run = hear_run;
     request.listener = observation;
+    request.hear_failure = hear_failure;
+    g_autoptr(GPtrArray) guards = request.assumed_guards = g_ptr_array_new();
     observation->result = check_program(program, &request);
+    for (guint i = 0; i < guards->len; i++)
+        observation->is_test_in_doubt |= !is_students(guards->pdata[i], course->teachers_folder);
     return observation;
 }
 
@@ -151,6 +192,7 @@ void observation_free(Observation *observation)
         json_decref(g_array_index(observation->runs, Runs, i).patterns);
         json_decref(g_array_index(observation->runs, Runs, i).timeline);
     }
+    json_decref(observation->rejection);
     g_array_unref(observation->runs);
     g_array_unref(observation->uses);
     g_hash_table_unref(observation->calls);

@@ -25,6 +25,12 @@ typedef struct {
     GArray *runs;      /* Runs, by ascending size */
     GHashTable *calls; /* a set: the library's functions that the submission calls in a run */
     bool communicates; /* in a run */
+
+    /* The least run that the teacher's code ends after the submission has communicated. */
+    uint32_t rejected_size; /* or 0 */
+    json_t *rejection;      /* its timeline; or NULL */
+    bool is_test_in_doubt;  /* such an ending rests on a value that could not be followed */
+    bool evades_test;       /* the submission ends a rank before the teacher's main does */
 } Observation;
 
 /* The models and the teacher's units, not yet linked; NULL on failure. */

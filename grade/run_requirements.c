@@ -168,10 +168,29 @@ static void judge_process_counts(const Observation *observation, Sheet *sheet)
         sheet_judge(sheet, FAULT_PROCESSES, STANDING_MET, "it accepts every count asked for");
 }
 
+/* Returns whether the teacher's own test has settled the matter. */
+static bool judge_test(const Observation *observation, Sheet *sheet)
+{
+    const char *doubt =
+        observation->evades_test ? "it ends the program before the exercise's main does"
+        : observation->is_test_in_doubt
+            ? "a test of the exercise reads a value that is uninitialised, or could not be followed"
+            : NULL;
+    if (observation->rejected_size != 0) {
+        sheet_judge(sheet, FAULT_PROCESSES, STANDING_FAILED,
+                    "with P = %u, the exercise's own test rejects its result",
+                    observation->rejected_size);
+    } else if (doubt) {
+        sheet_judge(sheet, FAULT_PROCESSES, STANDING_UNKNOWN, "%s", doubt);
+        sheet_review(sheet, "%s", doubt);
+    }
+    return observation->rejected_size != 0 || doubt;
+}
+
 const Runs *judge_runs(const Observation *observation, Sheet *sheet)
 {
     const Exercise *exercise = observation->course->exercise;
-    if (observation->course->toolchain->check.process_counts)
+    if (!judge_test(observation, sheet) && observation->course->toolchain->check.process_counts)
         judge_process_counts(observation, sheet);
     const struct {
         bool is_asked;
@@ -197,6 +216,9 @@ static bool reference_is_sound(const Observation *observation, GError **error)
     const GArray *counts = judged_counts(observation);
     if (certain_finding_count(observation) > 0)
         return REFUSE(error, "it has findings, which 'spmd check' shows");
+    if (observation->rejected_size != 0)
+        return REFUSE(error, "with %u processes, your own test rejects it",
+                      observation->rejected_size);
     for (guint i = 0; i < counts->len; i++) {
         uint32_t size = g_array_index(counts, uint32_t, i);
         if (!runs_at(observation, size))

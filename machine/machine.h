@@ -160,6 +160,7 @@ struct Machine {
     Pulse pulse;
     uint64_t steps, step_limit;
     uint64_t fuel[RELEVANCE_DIRECT + 1]; /* for one execution of a loop that can be skipped */
+    GPtrArray *assumed_guards;           /* see CheckRequest; or NULL */
     bool skips_left_rounds; /* a loop that is left early gets the effects of its other rounds */
     uint32_t return_depth;
     Stop stop;                  /* set by whatever ends the current instruction's run */

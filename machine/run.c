@@ -174,6 +174,10 @@ static void branch_on_opaque(Machine *machine, Process *process)
             survivor = i;
         }
     }
+    const Location *at = process_location(machine, process);
+    if (at && surviving < block->successor_count && machine->assumed_guards &&
+        !g_ptr_array_find(machine->assumed_guards, at, NULL))
+        g_ptr_array_add(machine->assumed_guards, (Location *)at);
     if (surviving == 0)
         machine->stop = STOP_FAILED;
     else if (surviving == 1)

@@ -292,11 +292,20 @@ static PathEnd choose(Explorer *explorer, GArray *choices)
     return PATH_OPEN;
 }
 
-static void tell_listener(Explorer *explorer)
+static void tell_listener(Explorer *explorer, PathEnd end)
 {
+    const ExploreRequest *request = &explorer->request;
+    bool is_real_failure = end == PATH_FAILED && !explorer->marking->history->doubt &&
+                           !explorer->marking->history->left_a_loop;
+    if (!(end == PATH_SUCCEEDED && request->hear_run) &&
+        !(is_real_failure && request->hear_failure))
+        return;
     Arena *arena = arena_new();
-    explorer->request.hear_run(explorer->request.listener,
-                               recording_trace(explorer, recording_so_far(explorer), arena));
+    const Trace *run = recording_trace(explorer, recording_so_far(explorer), arena);
+    if (is_real_failure)
+        request->hear_failure(request->listener, run, explorer->result.exit_location);
+    else
+        request->hear_run(request->listener, run);
     arena_free(arena);
 }
 
@@ -327,8 +336,7 @@ static void run_path(Explorer *explorer)
 
     if (end == PATH_SUCCEEDED)
         explorer_emit(explorer, (Event){.kind = EVENT_TERMINATED});
-    if (end == PATH_SUCCEEDED && explorer->request.hear_run)
-        tell_listener(explorer);
+    tell_listener(explorer, end);
     bool is_clean = reports_commit(explorer, end == PATH_STOPPED);
     explorer->result.successes += end == PATH_SUCCEEDED && is_clean;
     explorer->result.failures += end == PATH_FAILED;

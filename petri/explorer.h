@@ -124,6 +124,8 @@ typedef struct {
     /* If it is not NULL, it hears each recorded path on which all ranks end well. */
     void (*hear_run)(void *listener, const Trace *run);
     void *listener;
+    void (*hear_failure)(void *listener, const Trace *run,
+                         const Location *at); /* see CheckRequest */
 } ExploreRequest;
 
 typedef struct {

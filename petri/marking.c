@@ -191,6 +191,10 @@ static Hash rank_hash(Machine *machine, Rank *rank)
     for (guint i = 0; i < rank->receives->len; i++)
         hash_word(&hash, rank_receive(rank, i));
 
+    for (const Occupant *sent = rank->occupants; sent; sent = sent->earlier)
+        if (!clock_knows(rank->clock, sent->received))
+            hash_word(&hash, mix(sent->received.actor, sent->bytes));
+
     for (guint i = 0; rank->attributes && i < rank->attributes->len; i++)
         hash_value(&hash, g_array_index(rank->attributes, Attribute, i).value);
 

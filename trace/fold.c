@@ -132,10 +132,14 @@ static const TraceEvent **word_gaps(const Folding *folding)
                 period = folding->periods[own->steps[i]] == period ? period : NO_PERIOD;
             if (length == 0)
                 continue;
+            bool is_text = period == 1 && trace->events[first].kind == TRACE_PRINT;
             bool is_rounds = length % period == 0;
             uint32_t number = is_rounds ? length / period : length;
             const char *text = arena_printf(folding->arena, "%u more %s%s", number,
-                                            is_rounds ? "round" : "step", number == 1 ? "" : "s");
+                                            is_text     ? "line"
+                                            : is_rounds ? "round"
+                                                        : "step",
+                                            number == 1 ? "" : "s");
             TraceEvent note = {TRACE_NOTE, rank,   TRACE_NONE,   TRACE_NONE,
                                TRACE_NONE, length, .text = text, .time = trace->events[first].time};
             notes[first] = arena_copy(folding->arena, &note, sizeof note);

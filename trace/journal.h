@@ -169,6 +169,9 @@ Failure journal_failure(const Journal *journal);
 const JournalOperation *journal_truncated(const Journal *journal, uint32_t rank);
 const JournalOperation *journal_unreceived(const Journal *journal, uint32_t rank);
 
+/* For a round that has a dissenter: the two calls that disagree. */
+const char *journal_dissent(Journal *journal, const JournalRound *round);
+
 /* The events in the order in which they happened. Of a long run it takes the start and the end,
  * about `budget` events in all. It lasts as long as the journal. */
 const Trace *journal_trace(Journal *journal, uint32_t budget);

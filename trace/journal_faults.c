@@ -74,3 +74,12 @@ Failure journal_failure(const Journal *journal)
     }
     return first;
 }
+
+const char *journal_dissent(Journal *journal, const JournalRound *round)
+{
+    const JournalCall *first = round->first->call, *other = round->dissenter->call;
+    bool is_same_kind = round->first->entry->variant == round->dissenter->entry->variant;
+    return arena_printf(journal->arena, "the %s of rank %u meets the %s of rank %u%s",
+                        first->site->function, first->rank, other->site->function, other->rank,
+                        is_same_kind ? ", which has another root" : "");
+}

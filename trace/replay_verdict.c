@@ -174,14 +174,7 @@ static const char *match_evidence(const Comparison *comparison, const TraceEvent
 static const char *round_evidence(const Comparison *comparison, const JournalOperation *join)
 {
     const JournalRound *round = join ? join->round : NULL;
-    if (!round || !round->dissenter)
-        return NULL;
-    const JournalCall *first = round->first->call, *other = round->dissenter->call;
-    return SAY(comparison, "the %s of rank %u meets the %s of rank %u%s", first->site->function,
-               first->rank, other->site->function, other->rank,
-               round->first->entry->variant == round->dissenter->entry->variant
-                   ? ", which has another root"
-                   : "");
+    return round && round->dissenter ? journal_dissent(comparison->journal, round) : NULL;
 }
 
 /* All ranks of the witness have finished. */
@@ -245,6 +238,9 @@ static ReplayVerdict judge_fault(const Comparison *comparison)
     Failure failure = journal_failure(comparison->journal);
     if (!evidence && failure.call && is_call_of_fault(comparison, failure.call))
         evidence = SAY(comparison, "rank %u %s in the same call", failure.rank, failure.how);
+    if (!evidence && !failure.call && failure.rank != TRACE_NONE &&
+        failure.rank == witness->fault_rank && witness->events[last].kind == TRACE_END)
+        evidence = SAY(comparison, "rank %u %s", failure.rank, failure.how);
     if (evidence)
         return (ReplayVerdict){REPLAY_REPRODUCED, evidence};
     if (failure.rank != TRACE_NONE)

@@ -5,7 +5,8 @@
  *     SPMD_REGION_END();
  *
  * Regions nest. The macros go through MPI_Pcontrol, which MPI itself ignores, so a program needs
- * no other library. Outside MPI_Init to MPI_Finalize they do nothing. */
+ * no other library. Outside MPI_Init to MPI_Finalize they do nothing, and their arguments are not
+ * evaluated. */
 #ifndef SPMD_TRACE_H
 #define SPMD_TRACE_H
 
@@ -20,15 +21,17 @@
 #define SPMD_REGION_END() SPMD_MARK(SPMD_LEVEL_END, "", 0)
 #define SPMD_VALUE(name, number) SPMD_MARK(SPMD_LEVEL_VALUE, name, number)
 
-#define SPMD_MARK(level, name, number)                     \
-    do {                                                   \
-        const char *spmd_name_ = (name);                   \
-        double spmd_number_ = (double)(number);            \
-        int spmd_has_started_, spmd_has_finished_;         \
-        MPI_Initialized(&spmd_has_started_);               \
-        MPI_Finalized(&spmd_has_finished_);                \
-        if (spmd_has_started_ && !spmd_has_finished_)      \
-            MPI_Pcontrol(level, spmd_name_, spmd_number_); \
-    } while (0)
+static inline int spmd_is_running(void)
+{
+    int has_started, has_finished;
+    MPI_Initialized(&has_started);
+    MPI_Finalized(&has_finished);
+    return has_started && !has_finished;
+}
+
+/* One expression, so that a name in a temporary lives long enough. A macro, so that the mark has
+ * the line of its caller. */
+#define SPMD_MARK(level, name, number) \
+    ((void)(spmd_is_running() ? MPI_Pcontrol(level, (const char *)(name), (double)(number)) : 0))
 
 #endif

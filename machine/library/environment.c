@@ -1,4 +1,5 @@
 /* getenv and setenv. A variable that the program has not set is an input: a flag and a text. */
+#include "contracts/environment.h"
 #include "machine/library/text.h"
 
 /* In the rank's memory, the most recent first. */
@@ -28,17 +29,6 @@ static void forget_environment(NativeCall *call)
     STORE_DATA(call, environment, fresh(call));
 }
 
-/* Launchers and batch systems give each process its own value of these. */
-static bool differs_by_rank(const char *name)
-{
-    static const char *const endings[] = {"RANK",   "RANKID", "PROCID",   "LOCALID",
-                                          "NODEID", "PMI_ID", "HOSTNAME", "HOST"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (g_str_has_suffix(name, endings[i]))
-            return true;
-    return false;
-}
-
 static Value input_variable(NativeCall *call, const char *name)
 {
     Machine *machine = call->machine;
@@ -59,7 +49,8 @@ static Value look_up(NativeCall *call, const Text *name)
             return load(call, at(call, binding, offsetof(Binding, value)), POINTER);
         binding = load(call, at(call, binding, offsetof(Binding, next)), POINTER);
     }
-    if (!is_null(binding) || call->machine->summary || differs_by_rank(name->bytes->str))
+    if (!is_null(binding) || call->machine->summary ||
+        environment_differs_by_rank(name->bytes->str))
         return fresh(call);
     Value value = input_variable(call, name->bytes->str);
     bind(call, hash, value);

@@ -1,4 +1,5 @@
 /* Calls that the walk does not enter: of the C library, of other libraries, and recursive ones. */
+#include "contracts/environment.h"
 #include "contracts/openmp.h"
 #include "petri/all_counts/walker.h"
 
@@ -127,11 +128,27 @@ static bool is_uniform_number(Walker *walker, const Expr *pointer)
            expr_is_uniform(walker_load(walker, pointer, thing->size->number));
 }
 
+/* Whether the text names a variable of the environment that is the same on all ranks. */
+static bool names_shared_variable(Walker *walker, const Expr *text)
+{
+    Program *program = walker->net->program;
+    Target targets[MAX_CASES];
+    if (environment_may_change(program) || walker_targets(walker, text, targets) != 1 ||
+        !targets->thing || targets->thing->symbol == NO_INDEX ||
+        targets->offset != walker->pool->zero)
+        return false;
+    const Global *global = program_global(program, targets->thing->symbol);
+    g_autofree char *name =
+        global ? g_strndup((const char *)global->bytes, global->byte_count) : NULL;
+    return name && !environment_differs_by_rank(name);
+}
+
 static void call_plainly(Walker *walker, const Invocation *call, SymbolId callee,
                          const LibcFunction *libc)
 {
     Exprs *pool = walker->pool;
-    bool is_lookup = libc->effect == LIBC_INPUT && call->site->argument_count == 1;
+    bool is_lookup = libc->effect == LIBC_INPUT && call->site->argument_count == 1 &&
+                     names_shared_variable(walker, call->arguments[0]);
     const Expr *list =
         libc->effect == LIBC_PURE || is_lookup ? steady_arguments(walker, call, libc) : NULL;
     for (uint32_t i = 0; i < call->site->argument_count; i++) {

@@ -12,8 +12,9 @@ enum {
     CAPTION_WIDTH = 90,
     MAX_JOINED_NODES = 120, /* of more, shared places are repeated */
     MAX_CLUSTER_NODES = 2500,
-    MAX_DRAWN_NODES = 12000,
+    MAX_DRAWN_NODES = 3000,
     MAX_UNFOLDED_NODES = 600,
+    MAX_STRAIGHTENED_NODES = 600,
     MAX_LISTED_FUNCTIONS = 12,
     USUAL_DPI = 96,
     MAX_PIXELS = 100000000,
@@ -281,12 +282,11 @@ static void set_defaults(Picture *picture)
     g_autoptr(GString) caption = g_string_new(NULL);
     append_wrapped(caption, picture->net->caption, CAPTION_WIDTH);
     set_label(picture->graph, caption->str);
-    /* Functions are laid out one by one, in a row. The limit ends a long search for straighter
-     * arcs. */
-    if (picture->repeats_shared)
-        set(picture->graph, "packmode", "array_ti1000");
+    /* The limit ends a long search for straighter arcs. With `packmode`, which would be quicker
+     * still, Graphviz 2.42 reads the clusters after it has freed them. */
     if (picture->is_drawn)
-        set(picture->graph, "nslimit", "4");
+        set(picture->graph, "nslimit",
+            picture->net->nodes->len > MAX_STRAIGHTENED_NODES && !picture->function ? "0.2" : "4");
 }
 
 static void build_graph(Picture *picture)

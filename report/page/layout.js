@@ -85,6 +85,9 @@ function rowOf(layout, event) {
                         event.cause.kind === 'receive' ? lane.callRow + 1 : 0);
     case 'call':
         return Math.max(lane.row, keepsOrder(layout, event) ? layout.orderedRow : 0) + 1;
+    case 'buffer':
+        // The row after a join is its band's.
+        return Math.max(lane.row + 1, event.cause?.round ? event.cause.row + 2 : 0);
     case 'return':
         return Math.max(lane.row, keepsOrder(layout, event.cause) ? layout.orderedRow : 0);
     default:

@@ -39,6 +39,18 @@ function showSource(viewer, place, tokens = []) {
     scrollWithin(source, source.querySelector('.current')?.offsetTop ?? 0);
 }
 
+// A step without a place borrows the latest of its rank. The page opens at the last step, so that
+// one prefers source that the page holds.
+function placeToShow(entry, layout, step) {
+    const isQuoted = ({place}) => place && place[1] in entry.files[place[0]].lines;
+    if (step.place && (!step.isLast || isQuoted(step)))
+        return step.place;
+    const rank = step.isLast ? entry.trace.faultRank : step.events[0]?.rank;
+    const earlier = layout.steps.slice(0, step.number).filter(isQuoted).reverse();
+    const own = earlier.find(other => other.events[0]?.rank === rank);
+    return (own ?? earlier[0] ?? layout.steps.find(isQuoted) ?? step).place;
+}
+
 function goTo(viewer, wanted) {
     const {entry, layout, diagram} = viewer, last = layout.steps.length - 1;
     const number = viewer.number = Math.max(0, Math.min(wanted, last));
@@ -55,8 +67,7 @@ function goTo(viewer, wanted) {
     viewer.counter.textContent = `step ${number} of ${last}`;
     viewer.caption.textContent = stepText(entry, step);
     viewer.marking.replaceChildren(...drawMarking(marking));
-    showSource(viewer, step.place ?? layout.steps.find(other => other.place)?.place,
-               marking.tokens);
+    showSource(viewer, placeToShow(entry, layout, step), marking.tokens);
 }
 
 function showView(viewer, view) {

@@ -142,6 +142,24 @@ class Requirements(GradeTest):
         }, "processes: 2, 5, 8\n"
            "communication: {every-rank: yes, messages: P - 1, rounds: ceil(log2(P))}")
 
+    def test_the_teachers_own_test_of_the_values(self):
+        self.write("driver.c", program("int swap(int, int, int), all[2] = {left, swap(rank, left, right)};"
+                                       "for (int i = 0; i < 2; i++) if (all[i] != left) abort();",
+                                       "#include <stdlib.h>"))
+
+        def swap(rest):
+            return ("#include <mpi.h>\n#include <stdlib.h>\nint swap(int rank, int left, int right)"
+                    f"{{ int got, other; {EXCHANGE} {rest} }}")
+
+        self.expect({
+            "right.c": (swap("return got;"), "100 verified"),
+            "always.c": (swap("return got + 1;"), "70 errors processes"),
+            "once.c": (swap("return got % 2;"), "70 verified processes"),
+            "uninitialised.c": (swap("return other;"), "90 verified (review)"),
+            "clock.c": (swap("return MPI_Wtime();"), "90 verified (review)"),
+            "exits.c": (swap("MPI_Finalize(); exit(0);"), "90 verified (review)"),
+        }, "processes: 2-3\nfiles: {private: driver.c}")
+
     def test_a_fault_that_hides_a_dearer_requirement_goes_to_review(self):
         exercise = "processes: 2\ncommunication: {rounds: 1}\ndeductions: {rounds: %d}"
         self.expect({"hangs.c": (HANGS, DEADLOCK)}, exercise % 50)

@@ -236,6 +236,12 @@ class Pictures(NetTest):
         self.assertNotIn("MPI_Init", self.read("net.svg").decode())
         self.says("spmd net main.c exchange.c --function=f -o net.svg", "main, exchange", status=2)
 
+    def test_a_function_that_is_not_joined_to_the_rest(self):
+        for source in sorted((ROOT / "examples/exercises/tree-broadcast/solutions").glob("right*")):
+            self.silent(["spmd", "net", source, source.parents[1] / "driver.c", "-o", "net.svg",
+                         "--function=broadcast", "--", f"-I{source.parents[1]}"])
+            self.assertEqual(self.shapes("cluster"), [("broadcast", False)])
+
     def test_dot_has_the_nodes_and_arcs_of_pnml(self):
         self.silent("spmd net main.c exchange.c -o net.pnml")
         self.silent("spmd net main.c exchange.c -o net.gv")

@@ -97,6 +97,10 @@ class Replay(DriverTest):
                    "MPI_Gather(out, 1 + rank, MPI_INT, in, 1, MPI_INT, 0, W);")
         self.assertIn("spmd: reproduced", self.sh("spmd run -n 2 --replay a.out", 1).stderr)
 
+    def test_a_rank_that_forgets_to_finalise(self):
+        self.build("MPI_Barrier(W); if (rank == 1) return 0;")
+        self.assertIn("spmd: reproduced [init]", self.sh("spmd run -n 2 --replay a.out", 1).stderr)
+
     def test_a_fault_that_no_run_shows(self):
         self.build("MPI_Bcast(&x, 1, MPI_FLOAT, 0, W);")
         self.assertIn("not reproduced [buffer-type]: a run does not show",

@@ -78,6 +78,7 @@ class Endings(RunTest):
     def test_a_crash_keeps_the_trace(self):
         done = self.act("crash", status=1)
         self.assertIn("rank 1 is killed by signal 11", done.stderr)
+        self.assertIn(f"{self.place('// receive')}: its last call was MPI_Recv", done.stderr)
         self.assertIn("last words", done.stdout)
         self.assertIn(b"last words", self.read("traced.run.html"))
 
@@ -112,6 +113,21 @@ class Programs(RunTest):
         done = self.sh(["spmd", "run", "-n", "2", "d\xe9j\xe0 vu"], status=1)
         self.assertIn("deadlock.c:13: rank 0 waits in MPI_Recv", done.stderr)
         self.assertTrue(self.exists("d\xe9j\xe0 vu.run.html"))
+
+    def test_collectives_that_disagree_and_yet_finish(self):
+        self.edit("ring.c", "MPI_Finalize", "MPI_Bcast(&size, 1, MPI_INT, rank, MPI_COMM_WORLD);"
+                                            "MPI_Finalize")
+        self.sh("spmdclang -w ring.c")
+        self.assertIn("meets the MPI_Bcast of rank 1, which has another root",
+                      self.sh("spmd run -n 2 a.out").stderr)
+
+    def test_a_region_named_by_a_temporary(self):
+        self.write("a.cpp", "#include <spmd/trace.h>\n#include <string>\nint main() {"
+                   "MPI_Init(0, 0); SPMD_REGION_BEGIN(std::string(40, 'x').c_str());"
+                   "SPMD_REGION_END(); MPI_Finalize(); }")
+        self.silent("spmdclang++ -Wall -O2 a.cpp")
+        self.sh("spmd run -n 1 a.out")
+        self.assertIn(b"x" * 40, self.read("a.out.run.html"))
 
     def test_refusals(self):
         self.write("notes.html", "mine")
