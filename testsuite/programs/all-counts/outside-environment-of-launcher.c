@@ -12,9 +12,9 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 #ifndef FIXED
-    int tag = getenv("PMI_RANK") ? 1 : 0, in;
+    int tag = atoi(getenv("PMI_RANK")), in;
 #else
-    int tag = getenv("LEVEL") ? 1 : 0, in;
+    int tag = atoi(getenv("LEVEL")), in;
 #endif
     MPI_Sendrecv(&rank, 1, MPI_INT, (rank + 1) % size, tag, &in, 1, MPI_INT, (rank + size - 1) % size, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Finalize();
