@@ -12,7 +12,7 @@ typedef struct {
 void workspace_init(Workspace *workspace, const Host *host, Transport *transport)
 {
     *workspace = (Workspace){
-        .workshop = {host},
+        .workshop = {.host = host},
         .transport = transport,
         .projects = g_ptr_array_new_with_free_func(project_free),
         .databases = g_hash_table_new_full(NULL, NULL, NULL, g_free),

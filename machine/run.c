@@ -450,7 +450,7 @@ static inline bool store_plainly(const Process *process, uint64_t address, Scala
 static void run_plainly(Machine *machine, Process *process)
 {
     Frame *frame = process_frame(process);
-    Value *slots = process->slots + frame->base;
+    Value *slots = process->slots ? process->slots + frame->base : NULL;
     const Value *constants = frame->code->constants;
     const Instruction *first = frame_instruction(frame), *at = first;
 #define OPERAND(field) (at->field < 0 ? &constants[~at->field] : &slots[at->field])

@@ -11,12 +11,11 @@ enum { TRACER, LIBRARY, PROGRAM, OWNER_COUNT };
 enum { MAX_FRAMES = 64, PERIOD_MICROSECONDS = 1000 };
 
 /* A signal handler has no caller that could hand it a context. */
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static struct {
     struct dl_find_object modules[PROGRAM];
     _Atomic unsigned long samples[OWNER_COUNT];
     const char *path;
-} sampler;
+} sampler; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static int owner_of_stack(void)
 {

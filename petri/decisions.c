@@ -65,8 +65,7 @@ void decision_take(Explorer *explorer, const Choice *choice)
 {
     if (choice->doubt)
         explorer->marking->history->doubt = choice->doubt;
-    record_remark(explorer, TRACE_NOTE, choice->rank,
-                  "unknown condition: one side is taken");
+    record_remark(explorer, TRACE_NOTE, choice->rank, "unknown condition: one side is taken");
     for (uint32_t rank = 0; rank < explorer->marking->size; rank++) {
         if (rank == choice->rank || choice->is_for_all)
             record_decision(explorer, rank, choice->first);

@@ -109,8 +109,7 @@ bool long_loop_resolve(Explorer *explorer)
                       machine_place(explorer->machine,
                                     function->locations[function->loops[hold.loop].location]));
         marking->history->left_a_loop = explorer->has_left_a_loop = true;
-        record_remark(explorer, TRACE_NOTE, 0,
-                      "loop left early: no rank runs its other rounds");
+        record_remark(explorer, TRACE_NOTE, 0, "loop left early: no rank runs its other rounds");
         /* The loop may be there to complete them. */
         if (has_active_requests(marking))
             explorer_doubt(explorer);

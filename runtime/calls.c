@@ -61,8 +61,9 @@ static void close_call(Thread *thread, uint8_t flags)
 static void ask_for_statuses(Call *call)
 {
     GArray *own = call->thread->statuses;
+    const MPI_Status *ignored[] = {MPI_STATUS_IGNORE, MPI_STATUSES_IGNORE}; /* they may differ */
     if (!call->statuses || call->file ||
-        (*call->statuses != MPI_STATUS_IGNORE && *call->statuses != MPI_STATUSES_IGNORE))
+        (*call->statuses != ignored[0] && *call->statuses != ignored[1]))
         return;
     g_array_set_size(own, MAX(own->len, MAX(call->thread->requests->len, 1)));
     *call->statuses = (MPI_Status *)own->data;

@@ -1,8 +1,9 @@
 /* A loaded function of the skeleton: a small register language in SSA form, in flat arrays.
  *
  * Registers hold scalars of at most 64 bits. Integers are zero-extended, a float is its IEEE bits,
- * and a long double constant is a double's. Aggregates and wider integers are split over consecutive
- * registers. A variable whose address is never taken is a register; any other is a Local. */
+ * and a long double constant is a double's. Aggregates and wider integers are split over
+ * consecutive registers. A variable whose address is never taken is a register; any other is a
+ * Local. */
 #ifndef SPMD_SKELETON_CODE_H
 #define SPMD_SKELETON_CODE_H
 

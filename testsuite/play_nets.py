@@ -21,7 +21,8 @@ REASONS = {"one-sided": "one-sided communication", "threads": "threads",
            "what follows an error": "an error after which MPI promises nothing",
            "depends on a branch": "an opaque branch", "budget ended": "the budget",
            "grows past": "the size", "markings": "the size", "in a row": "the size",
-           "subset": "the size", "more than": "the size", "return early": "the hang needs buffering",
+           "subset": "the size", "more than": "the size",
+           "return early": "the hang needs buffering",
            "inputs other": "the hang needs other inputs", "no body": "a function without a body",
            "no input defines": "no main", "could not be followed": "an opaque argument"}
 
@@ -36,7 +37,8 @@ class Job(NamedTuple):
 
 def is_hang(warning: Diagnostic) -> bool:
     if warning.group == "message-race":
-        return bool(re.search(r"matches: .*(wait|finishes without|while rank|the root)", warning.text))
+        return bool(re.search(r"matches: .*(wait|finishes without|while rank|the root)",
+                              warning.text))
     return (warning.group in ("deadlock", "unsafe-send", "collective-mismatch")
             and "has posted the matching receive" not in warning.text)
 

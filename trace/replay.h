@@ -26,7 +26,7 @@ ReplayVerdict replay_judge(const Trace *witness, Journal *journal);
  * as in such a run, and all such runs agree. */
 typedef struct Borrower Borrower;
 Borrower *borrower_new(Journal *journal);
-void borrower_hear(void *borrower, const Trace *run);
+void borrower_hear(void *listener, const Trace *run);
 void borrower_finish(Borrower *borrower);
 
 #endif

@@ -9,7 +9,7 @@
 typedef void Entry(int argc, char **argv);
 
 /* The functions below replace the library's, and so cannot be handed a context. */
-static bool is_synchronous;
+static bool is_synchronous; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {

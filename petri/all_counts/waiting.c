@@ -294,7 +294,7 @@ void prover_check_progress(Prover *prover, const GArray *links)
 {
     g_autoptr(GArray) arrows = arrows_new();
     const Blocker *first = (const Blocker *)prover->blockers->data,
-                  *end = first + prover->blockers->len;
+                  *end = first ? first + prover->blockers->len : NULL;
     for (guint i = 0; i < links->len; i++) {
         const Link *link = &g_array_index(links, Link, i);
         for (const Blocker *from = first; from < end; from++)

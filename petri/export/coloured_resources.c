@@ -82,7 +82,7 @@ static const struct {
     {"matches so far", "order", "Order"},
 };
 
-#define MESSAGE(waits) "(one (tuple send communicator source destination tag count synchronous " waits "))"
+#define MESSAGE(waits) ("(one (tuple send communicator source destination tag count synchronous " waits "))")
 #define RECEIVE "(one (tuple receive communicator destination wanted_source wanted_tag room))"
 #define ACCEPTS(source, tag) \
     "(and (or (equality " source " any_source) (equality " source " source))" \
@@ -100,7 +100,7 @@ static const struct {
      "(and " ACCEPTS("wanted_source", "wanted_tag") " (not (overtakes order send receive)))",
      {[RESOURCE_MESSAGES] = MESSAGE("waits"), [RESOURCE_RECEIVES] = RECEIVE,
       [RESOURCE_ORDER] = "(one order)"},
-     {[RESOURCE_COMPLETED] = "(add (one (tuple receive (contents send))) (scalarproduct waits " SEND_FINISHES "))",
+     {[RESOURCE_COMPLETED] = ("(add (one (tuple receive (contents send))) (scalarproduct waits " SEND_FINISHES "))"),
       [RESOURCE_ORDER] = "(one (with_match order send receive))"}},
     {"finish round", RESOURCE_ROUNDS, false, "(is_full round)",
      {[RESOURCE_ROUNDS] = "(joins round)"}, {[RESOURCE_COMPLETED] = "(results round)"}},

@@ -143,7 +143,8 @@ class Requirements(GradeTest):
            "communication: {every-rank: yes, messages: P - 1, rounds: ceil(log2(P))}")
 
     def test_the_teachers_own_test_of_the_values(self):
-        self.write("driver.c", program("int swap(int, int, int), all[2] = {left, swap(rank, left, right)};"
+        self.write("driver.c", program("int swap(int, int, int);"
+                                       "int all[2] = {left, swap(rank, left, right)};"
                                        "for (int i = 0; i < 2; i++) if (all[i] != left) abort();",
                                        "#include <stdlib.h>"))
 

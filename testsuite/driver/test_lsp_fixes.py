@@ -90,7 +90,8 @@ class Fixes(EditorTest):
                 ("", "// spmd-ignore: unsafe-send\n    "),
                 ("// spmd-ignore: leak\n    ", "// spmd-ignore: unsafe-send, leak\n    "),
                 ("out = \\\n    ", "out = \\\n    /* spmd-ignore: unsafe-send */ "),
-                ('"spmd-ignore:";\n    ', '"spmd-ignore:";\n    // spmd-ignore: unsafe-send\n    ')):
+                ('"spmd-ignore:";\n    ',
+                 '"spmd-ignore:";\n    // spmd-ignore: unsafe-send\n    ')):
             self.cures(before_send(before), "unsafe-send", before_send(after), choice=-1)
 
     def test_only_quick_fixes_on_that_line(self):

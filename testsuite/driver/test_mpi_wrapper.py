@@ -4,7 +4,7 @@ import os
 import shlex
 import unittest
 
-from harness import CLANG, MPICC, DriverTest, is_mpich
+from harness import CLANG, MPICC, ROOT, DriverTest, is_mpich
 
 OTHER_MPICC = os.environ.get("SPMD_OTHER_MPICC")
 

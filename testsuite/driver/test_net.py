@@ -193,7 +193,8 @@ class Pnml(NetTest):
                                            ("farms", "contracts", "epoch", "thread", "status"))]
         for source in sources:
             self.sh(["spmd", "net", source, "-o", "net.pnml"])
-            self.sh(["xmllint", "--noout", "--relaxng", f"{GRAMMARS}/highlevelnet.pntd", "net.pnml"])
+            self.sh(["xmllint", "--noout", "--relaxng", f"{GRAMMARS}/highlevelnet.pntd",
+                     "net.pnml"])
         for source in sources[:3]:
             self.sh(["spmd", "net", "--unfold", "--spmd-np=3", source, "-o", "net.pnml"])
             self.sh(["xmllint", "--noout", "--relaxng", f"{GRAMMARS}/ptnet.pntd", "net.pnml"])
@@ -249,7 +250,8 @@ class Pictures(NetTest):
                          self.read("net.gv"))
         graph = json.loads(self.sh("dot -Tdot_json net.gv").stdout)
         names = {each["_gvid"]: each["name"] for each in graph["objects"]}
-        self.assertCountEqual([(names[edge["tail"]], names[edge["head"]]) for edge in graph["edges"]],
+        self.assertCountEqual([(names[edge["tail"]], names[edge["head"]])
+                               for edge in graph["edges"]],
                               [(arc.get("source"), arc.get("target"))
                                for arc in self.net().iter("arc")])
 

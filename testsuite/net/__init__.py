@@ -1,0 +1,1 @@
+"""Judges of exported nets, which share no code with the product."""
