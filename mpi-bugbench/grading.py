@@ -63,9 +63,11 @@ def plain_commands(folder: Path, classes: Classes, environment: dict[str, str]) 
 
 
 def compile_all(folder: Path, commands: list[list[str]]) -> None:
+    def compile_one(command: list[str]) -> None:
+        subprocess.run(command, cwd=folder, stderr=subprocess.DEVNULL, check=False)
+
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for command in commands:
-            pool.submit(subprocess.run, command, cwd=folder, stderr=subprocess.DEVNULL)
+        pool.map(compile_one, commands)
 
 
 def timed(action: Callable[[], None]) -> tuple[float, float]:

@@ -30,7 +30,7 @@ REASONS = {"one-sided": "one-sided communication", "threads": "threads",
 class Job(NamedTuple):
     path: Path
     is_fixed: bool
-    count: int
+    size: int
     programs: Path
     limit: int
 
@@ -51,12 +51,12 @@ def may_hang(warning: Diagnostic) -> bool:
 def judge(job: Job, net: str, warnings: list[Diagnostic]) -> str:
     try:
         game = token_game.Net(net)
-        outcome = game.play(job.count, job.limit)
+        outcome = game.play(job.size, job.limit)
     except token_game.TooManyMarkings:
         return "unfolded, but too large to play"
     # Every control place has a transition by which an abort ends its rank.
     may_abort = any(name.startswith("aborted") for name in game.names)
-    if (outcome.unfired and not may_abort) or outcome.most_done > job.count:
+    if (outcome.unfired and not may_abort) or outcome.most_done > job.size:
         return "WRONG: a transition never fires, or too many ranks finish"
     hangs = any(map(is_hang, warnings))
     if bool(outcome.deadlock) == hangs or (outcome.deadlock and any(map(may_hang, warnings))):
@@ -68,7 +68,7 @@ def compare(job: Job) -> tuple[str, str]:
     """The class of the outcome, and the output behind it."""
     test = read_test(job.path.resolve())
     flags = [*(option for option in test.options if not option.startswith(("--spmd-np", "-W"))),
-             f"--spmd-np={job.count}", "-DFIXED" if job.is_fixed else "-UFIXED"]
+             f"--spmd-np={job.size}", "-DFIXED" if job.is_fixed else "-UFIXED"]
 
     def spmd(*words: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([str(job.programs / "spmd"), *words, *map(str, test.sources), "--",
@@ -126,7 +126,7 @@ def main() -> int:
             outcomes[outcome] += 1
             if arguments.verbose or outcome.startswith("WRONG"):
                 detail = output.strip() if outcome.startswith(("WRONG", "refused")) else ""
-                print(f"{job.path}{' -DFIXED' * job.is_fixed}, P = {job.count}: {outcome}",
+                print(f"{job.path}{' -DFIXED' * job.is_fixed}, P = {job.size}: {outcome}",
                       detail, flush=True)
     for outcome, count in sorted(outcomes.items()):
         print(f"{count:6} {outcome}")

@@ -2,6 +2,7 @@
 
 import copy
 import random
+from collections.abc import Callable
 
 from differential.description import (ANY_SOURCE, ANY_TAG, CLAIMING, FLOWS, SEND_FORMS, SHAPES, For,
                                       If, Program, Sendrecv, Split, Statement, Transfer, blocks)
@@ -9,10 +10,11 @@ from differential.idioms import Idioms
 from differential.scripts import Habits, Team, conversation
 
 # A colour and a key, in C and as functions of the rank.
-SPLITS = [("rank0 % 2", "rank0", lambda rank: (rank % 2, rank)),
-          ("rank0 / 2", "0 - rank0", lambda rank: (rank // 2, -rank)),
-          ("rank0 > 0", "0", lambda rank: (rank > 0, rank)),
-          ("0", "size0 - rank0", lambda rank: (0, -rank))]
+SPLITS: list[tuple[str, str, Callable[[int], tuple[int, int]]]] = [
+    ("rank0 % 2", "rank0", lambda rank: (rank % 2, rank)),
+    ("rank0 / 2", "0 - rank0", lambda rank: (rank // 2, -rank)),
+    ("rank0 > 0", "0", lambda rank: (rank > 0, rank)),
+    ("0", "size0 - rank0", lambda rank: (0, -rank))]
 
 
 def add_communicator(dice: random.Random, size: int, comm: int, teams: list[Team]) -> Split:
