@@ -325,7 +325,8 @@ static GArray *tally_clusters(const NetDescription *net)
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < net->nodes->len; i++) {
         void *cluster = (void *)((const NetNode *)net->nodes->pdata[i])->cluster;
-        g_hash_table_insert(counts, cluster, (char *)g_hash_table_lookup(counts, cluster) + 1);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, cluster));
+        g_hash_table_insert(counts, cluster, GUINT_TO_POINTER(count + 1));
     }
     GArray *tallies = g_array_new(false, false, sizeof(Tally));
     for (guint i = 0; i < net->clusters->len; i++) {

@@ -24,7 +24,7 @@ LocalState *state_start(Unfolder *unfolder, const Marking *initial, uint32_t ran
     begin_at(unfolder, unfolder->idle, rank);
     LocalState *state = ARENA_NEW(unfolder->arena, LocalState, 1);
     *state = (LocalState){rank, .hash.exact = mix(0, rank), .marking = unfolder->explorer->marking,
-                          .leader = state};
+                          .open = ARENA_NEW(unfolder->arena, Open, 0), .leader = state};
     rank_unref(exchange_rank(state->marking, rank, initial->ranks[rank]));
     g_hash_table_insert(unfolder->states, GSIZE_TO_POINTER(state->hash.exact), state);
     return state;

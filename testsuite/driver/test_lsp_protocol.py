@@ -127,9 +127,9 @@ class Interruptions(EditorTest):
 
     def test_a_crash_of_the_checker_is_shown_and_survived(self):
         editor, checker = self.start_long_check()
-        os.kill(checker, signal.SIGSEGV)
+        os.kill(checker, signal.SIGABRT)
         [problem] = editor.next_shown("a.c")
-        self.assertIn("the checker failed (Segmentation fault)", problem["message"])
+        self.assertIn("the checker failed (Aborted)", problem["message"])
         self.assertEqual(codes(editor.replace_all("a.c", RING).next_shown("a.c")), ["unsafe-send"])
 
     def test_the_clang_that_waits_for_the_next_edit(self):
