@@ -114,6 +114,16 @@ class Programs(RunTest):
         self.assertIn("deadlock.c:13: rank 0 waits in MPI_Recv", done.stderr)
         self.assertTrue(self.exists("d\xe9j\xe0 vu.run.html"))
 
+    def test_lines_of_optimised_code_come_from_a_run_of_the_checker(self):
+        receive = "MPI_Recv(y, %d, MPI_INT, 1 - rank, argc, MPI_COMM_WORLD, MPI_STATUS_IGNORE);"
+        self.write("a.c", "#include <mpi.h>\nint main(int argc, char **argv) { int rank, y[2];"
+                   "MPI_Init(0, 0); MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
+                   f"if (rank == 0) {receive % 1} MPI_Barrier(MPI_COMM_SELF);\n"
+                   f"if (rank == 1) {receive % 2} MPI_Finalize(); }}")
+        self.sh("spmdclang -w -O2 a.c")
+        self.assertRegex(self.sh("spmd run -n 2 a.out", 1).stderr,
+                         "a.c:3: rank 0 waits .*\n  a.c:4: rank 1 waits")
+
     def test_collectives_that_disagree_and_yet_finish(self):
         self.edit("ring.c", "MPI_Finalize", "MPI_Bcast(&size, 1, MPI_INT, rank, MPI_COMM_WORLD);"
                                             "MPI_Finalize")
