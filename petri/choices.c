@@ -272,15 +272,17 @@ static bool may_get_on(Explorer *explorer, uint32_t index)
     if (rank->status != RANK_WAITING)
         return false;
     const Row *row = rank->call->row;
-    return rank->inbox->len > 0 || rank_is_polling(rank) || row->primitive == DO_CANCEL ||
-           row->form == COMPLETE_ANY || row->form == COMPLETE_SOME || row_is_one_sided(row) ||
+    return rank->inbox->len > 0 || rank_is_polling(rank) || row->form == COMPLETE_ANY ||
+           row->form == COMPLETE_SOME || row_is_one_sided(row) ||
            explorer_wait(explorer, index).may_be_buffered;
 }
 
 /* A cancellation waits until nothing else is certain to happen. If its operation is unmatched even
- * then, it succeeds in a real run. */
-static bool find_cancellation(Explorer *explorer, GArray *choices)
+ * then, it succeeds in a real run. Any of several may be first, and its rank may then match what
+ * another was to cancel. */
+static bool find_cancellations(Explorer *explorer, GArray *choices)
 {
+    guint before = choices->len;
     for (uint32_t index = 0; index < explorer->marking->size; index++) {
         const Rank *rank = peek_rank(explorer, index);
         if (rank->status != RANK_WAITING || rank->call->row->primitive != DO_CANCEL)
@@ -292,15 +294,14 @@ static bool find_cancellation(Explorer *explorer, GArray *choices)
             machine_lesser_bound(explorer->machine, "one outcome of the cancellation",
                                  *rank->call->location);
         add(choices, (Choice){.kind = CHOOSE_CANCEL, .rank = index});
-        return true;
     }
-    return false;
+    return choices->len > before;
 }
 
 void choices_find(Explorer *explorer, GArray *choices)
 {
     g_autofree bool *can_succeed = g_new0(bool, explorer->marking->size);
-    if (find_cancellation(explorer, choices) || find_enabled(explorer, choices, can_succeed))
+    if (find_cancellations(explorer, choices) || find_enabled(explorer, choices, can_succeed))
         return;
     guint enabled = choices->len;
     add_failures(explorer, can_succeed, PATIENT_POLLS, choices);

@@ -1,6 +1,5 @@
 /* Rank 1 sends after a cancellation of its own, so that of rank 0 may fail.
  * options: --spmd-np=2
- * verdict: bounded
  * fixed-verdict: verified
  */
 #include <mpi.h>
@@ -25,7 +24,7 @@ int main(int argc, char **argv)
         MPI_Send(&x, 1, MPI_INT, 1, 5, MPI_COMM_WORLD);
 #endif
     if (rank == 0)
-        MPI_Recv(&x, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(&x, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); // expect: deadlock
     else
         MPI_Send(&x, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
     MPI_Finalize();
