@@ -35,6 +35,7 @@ typedef struct Slice {
     Payloads *payloads;
     Solver *solver;
     uint32_t *first_item;             /* by instance, and one more; the cells come after them */
+    uint32_t cell_count;              /* of those that existed when the writers were listed */
     uint8_t (*levels)[PURPOSE_COUNT]; /* Relevance, by item */
     Purpose purpose;                  /* of the item that is running */
     uint8_t *effects;         /* Relevance, by instance: whether it matters that it is called */
@@ -64,7 +65,7 @@ static uint32_t first_cell_item(const Slice *slice)
 /* Dependences mostly lead backwards, and the solver sweeps forwards. */
 static uint32_t mirrored(const Slice *slice, uint32_t number)
 {
-    return first_cell_item(slice) + memory_cell_count(slice->facts) - 1 - number;
+    return first_cell_item(slice) + slice->cell_count - 1 - number;
 }
 
 static void raise_item(Slice *slice, uint32_t item, Purpose purpose, Relevance level)
@@ -81,9 +82,11 @@ static void need(Slice *slice, const Instance *instance, ItemKind kind, uint32_t
     raise_item(slice, item_of(slice, instance, kind, index), slice->purpose, level);
 }
 
+/* A question about code that is never reached may add a cell, which nothing writes. */
 static void need_cell(Slice *slice, const Cell *cell, Relevance level)
 {
-    raise_item(slice, first_cell_item(slice) + cell->number, FOR_ANY_CALL, level);
+    if (cell->number < slice->cell_count)
+        raise_item(slice, first_cell_item(slice) + cell->number, FOR_ANY_CALL, level);
 }
 
 /* A float that is computed from bulk data can be had only by running the numerics. */
@@ -340,7 +343,7 @@ static void run_cell(Slice *slice, const Cell *cell, Relevance level)
     Facts *facts = slice->facts;
     if (cell->object->kind == OBJECT_ANYWHERE) {
         /* A read of unknown memory may see any escaped object. */
-        for (uint32_t i = 1; i < memory_cell_count(facts); i++)
+        for (uint32_t i = 1; i < slice->cell_count; i++)
             if (memory_cell(facts, i)->object->has_escaped)
                 need_cell(slice, memory_cell(facts, i), level);
     } else if (cell->object->has_escaped && slice->anywhere_written < level) {
@@ -427,7 +430,8 @@ static void solve(Analyses *analyses, Slice *slice)
     slice->first_item = ARENA_NEW(analyses->arena, uint32_t, instance_count + 1);
     for (uint32_t n = 0; n < instance_count; n++)
         slice->first_item[n + 1] = item_of(slice, facts_instance(facts, n), ITEM_KIND_COUNT, 0);
-    uint32_t count = first_cell_item(slice) + memory_cell_count(facts);
+    slice->cell_count = memory_cell_count(facts);
+    uint32_t count = first_cell_item(slice) + slice->cell_count;
     slice->levels = arena_alloc(analyses->arena, count * sizeof *slice->levels);
     slice->effects = ARENA_NEW(analyses->arena, uint8_t, instance_count);
     slice->payloads = payloads_new(facts);

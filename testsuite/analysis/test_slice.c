@@ -47,6 +47,11 @@ static void guarding_a_failure_does_not_matter(void **state)
     assert_int_equal(loop_of(*state, "validate"), RELEVANCE_NONE);
 }
 
+static void a_global_in_dead_code_changes_nothing(void **state)
+{
+    assert_int_equal(loop_of(*state, "fill_rounds"), RELEVANCE_DIRECT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -55,6 +60,7 @@ int main(void)
         cmocka_unit_test(a_payload_matters_only_if_its_receipt_does),
         cmocka_unit_test(an_option_matters_only_if_communication_reads_it),
         cmocka_unit_test(guarding_a_failure_does_not_matter),
+        cmocka_unit_test(a_global_in_dead_code_changes_nothing),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }
