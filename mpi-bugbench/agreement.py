@@ -52,7 +52,7 @@ def compare_with_oracle(batch: Batch, answers: list[Answer], tally: Tally) -> No
         outcome = f"{case.truth.label()}: {answer.verdict}"
         if answer.claims and not set(case.truth.reached) & {claim.line for claim in answer.claims}:
             outcome += " in code that no run reaches"
-        tally.add(case, outcome, disagreement(case.truth, answer))
+        tally.add(case, outcome, disagreement(case, answer))
         if batch.is_proved(place):
             tally.add(case, "the proof alone vouches for it",
                       "proved, but wrong" if case.truth.kinds() else "")

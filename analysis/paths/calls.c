@@ -246,6 +246,7 @@ bool tour_call(Tour *tour, Path *path)
 {
     SymbolId callee = callee_of(tour, path);
     if (callee == NO_INDEX) {
+        tour->spot->is_passed_over = true;
         act(tour, path, callee, &(CallNode){0});
         return true;
     }
@@ -261,6 +262,7 @@ bool tour_call(Tour *tour, Path *path)
         tour_enter(tour, path, body);
         return false;
     }
+    tour->spot->is_passed_over = true;
     if (leaves(tour, path, callee, node->libc))
         return false;
     if (is_opaque && node->row)

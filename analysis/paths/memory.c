@@ -124,11 +124,10 @@ static void clear_aliases(Tour *tour, Path *path, Datum address, Writing writing
 {
     if (path_is_private(path, address))
         return;
-    bool is_object = name_is_object(tour, address.base);
     for (guint i = path->bindings->len; i-- > 0;) {
         const Binding *cell = path_binding(path, i);
         if (cell->kind == BINDING_CELL && cell->name != address.base &&
-            !(is_object && name_is_object(tour, cell->name)) &&
+            !names_are_apart(tour, address.base, cell->name) &&
             is_changed_by(tour, path, cell, writing, stored) &&
             !path_find(path, cell->name, BINDING_PRIVATE))
             g_array_remove_index(path->bindings, i);

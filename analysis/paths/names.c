@@ -28,6 +28,21 @@ bool name_is_object(const Tour *tour, Name name)
                   : name_is_symbol(tour, name);
 }
 
+/* What the root was given existed before anything that the tour declares or allocates. */
+static bool is_older(const Tour *tour, Name given, Name made)
+{
+    const Activation *root = ((const Spot *)tour->spots->pdata[0])->activation;
+    return given >= root->first_name &&
+           given - root->first_name < root->function->parameter_count &&
+           name_is_object(tour, made) && !name_is_symbol(tour, made);
+}
+
+bool names_are_apart(const Tour *tour, Name a, Name b)
+{
+    return (name_is_object(tour, a) && name_is_object(tour, b)) || is_older(tour, a, b) ||
+           is_older(tour, b, a);
+}
+
 uint64_t name_size(const Tour *tour, Name name)
 {
     if (name_is_symbol(tour, name))

@@ -72,6 +72,7 @@ struct Spot {
     uint32_t block;
     Name list;           /* the variable that it stores a new request in; or 0 */
     bool is_spared;      /* some path gets past it without a fault */
+    bool is_passed_over; /* some path gets past this call without entering it */
     bool may_be_guarded; /* a test on the way may rule its fault out */
 };
 
@@ -137,8 +138,9 @@ void tour_drop_registers(Tour *tour, Path *path, const Activation *activation, u
 NameRecord *name_record(const Tour *tour, Name name); /* NULL for a symbol or a constant */
 Name names_add(Tour *tour, uint32_t count);
 bool name_is_symbol(const Tour *tour, Name name);
-bool name_is_object(const Tour *tour, Name name); /* and so differs from every other object */
-uint64_t name_size(const Tour *tour, Name name);  /* 0 if not known */
+bool name_is_object(const Tour *tour, Name name);       /* and so differs from every other object */
+bool names_are_apart(const Tour *tour, Name a, Name b); /* they cannot point into one object */
+uint64_t name_size(const Tour *tour, Name name);        /* 0 if not known */
 const char *name_label(const Tour *tour, Name name);
 Datum datum_as_signed(Datum datum, uint32_t bits);
 Datum datum_of_constant(Constant constant);

@@ -7,13 +7,14 @@
 enum { FARTHEST_ROOT = 3, STEPS_PER_ROOT = 30000, FIRST_STEPS = 100000, STEPS_PER_INSTRUCTION = 2 };
 
 /* A callee may have a guard that the walk cannot decide but its caller relies on. So what happens
- * in a callee counts only if no path returns from it without. */
+ * in a callee counts only if every path enters it, and none returns from it without. */
 static bool is_unavoidable(Tour *tour, const Spot *spot)
 {
     for (const Activation *activation = spot->activation; activation->call;
          activation = activation->call->activation)
-        if (*pair_map_at(&tour->returns, activation->first_spot, spot_number(spot)) !=
-            activation->return_count)
+        if (activation->call->is_passed_over ||
+            *pair_map_at(&tour->returns, activation->first_spot, spot_number(spot)) !=
+                activation->return_count)
             return false;
     return true;
 }

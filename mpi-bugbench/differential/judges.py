@@ -113,8 +113,9 @@ class Batch:
         for place, case in enumerate(cases):
             if re.search(rf"\b{case.program.seed}\.c:.*-Wspmd", warnings):
                 self.units[place] = f"single_{place}"
-        for unit in set(self.units.values()) if len(set(self.units.values())) > 1 else ():
-            self.compile_unit(unit, level)
+        if (units := set(self.units.values())) != {"batch"}:
+            for unit in units:
+                self.compile_unit(unit, level)
 
     def compile_unit(self, name: str, level: str) -> str:
         return self.compile(name, "".join(
@@ -134,7 +135,7 @@ class Batch:
         """The few programs that use up any budget would take most of the time. So only a wrong one
         gets the whole default budget, if it needs it."""
         answer = self.check_with(place, f"--spmd-steps={FIRST_BUDGET}")
-        return self.check_with(place) if disagreement(self.cases[place].truth, answer) and (
+        return self.check_with(place) if disagreement(self.cases[place], answer) and (
             answer.verdict == "bounded") else answer
 
     def check_with(self, place: int, *options: str) -> Answer:
@@ -153,10 +154,20 @@ class Batch:
         return str(self.cases[place].program.size) in counts.split()
 
 
-def objection(claim: Claim, truth: Truth) -> str:
+def is_repeated(source: str, line: int) -> bool:
+    """Whether the generator has slipped a copy of the call above into that line."""
+    above, own = source.splitlines()[line - 2:line]
+    return above == own
+
+
+def objection(claim: Claim, case: Case) -> str:
+    truth = case.truth
     # These need no run, so they may speak of what no run gets to.
     if claim.group in ("divergence", "request") and (claim.line not in truth.reached
                                                      or truth.kinds() - MILD_FAULTS):
+        return ""
+    if (claim.group == "local-race" and claim.line not in truth.reached
+            and is_repeated(case.source, claim.line)):
         return ""
     if claim.group not in (*GROUPS[claim.kind], "message-race"):
         return f"an unexpected {claim.group} at line {claim.line}"
@@ -167,11 +178,12 @@ def objection(claim: Claim, truth: Truth) -> str:
     return ""
 
 
-def disagreement(truth: Truth, answer: Answer) -> str:
+def disagreement(case: Case, answer: Answer) -> str:
     """Empty if there is none. The checker need not name every fault, since most share a cause."""
     for claim in answer.claims:
-        if text := objection(claim, truth):
+        if text := objection(claim, case):
             return text
+    truth = case.truth
     kinds = truth.kinds()
     if kinds and not any(claim.line in truth.reached for claim in answer.claims):
         return f"{answer.verdict}, but the oracle has {', '.join(sorted(kinds))}"

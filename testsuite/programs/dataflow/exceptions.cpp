@@ -78,10 +78,11 @@ void vector_too_early(std::vector<double> &in, MPI_Comm comm)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-void vector_destroyed(int count, MPI_Comm comm, MPI_Request &request)
+void vector_destroyed(int count, MPI_Comm comm, MPI_Request &request, double *&cached)
 {
     std::vector<double> out(count);
     MPI_Isend(out.data(), count, MPI_DOUBLE, 0, 0, comm, &request);
+    cached = nullptr; // It is older than the vector, so it cannot be a part of it.
 #ifdef FIXED
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 #endif
