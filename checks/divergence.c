@@ -186,6 +186,25 @@ static void add_other_branches(Search *search, Site branch, Side *sides[2])
     g_free(inside);
 }
 
+/* A sequence mixes a communicator with its duplicates, and a nonblocking call on one of them may be
+ * overtaken by calls on another. So the order counts only as long as all calls block. */
+static bool blocks_up_to(const Sequence *sequence, uint32_t last)
+{
+    for (uint32_t i = 0; i <= last; i++)
+        if (sequence->prefix[i] >= NONBLOCKING_KINDS)
+            return false;
+    return true;
+}
+
+/* Whether the calls at the first place where the sequences differ cannot be matched later. */
+static bool is_mismatch(const Summary *mine, const Summary *theirs, uint32_t at)
+{
+    if (at >= theirs->sequence.length)
+        return theirs->sequence.is_exact;
+    return !(theirs->possible >> mine->sequence.prefix[at] & 1) ||
+           (blocks_up_to(&mine->sequence, at) && blocks_up_to(&theirs->sequence, at));
+}
+
 /* Finds a collective of `side` that `other` surely does not match. */
 static bool find_surplus(const Side *side, const Side *other, bool is_in_main,
                          Divergence *divergence)
@@ -205,7 +224,7 @@ static bool find_surplus(const Side *side, const Side *other, bool is_in_main,
     bool has_other = at < theirs->sequence.length;
     Kinds surplus = mine->direct & ~(theirs->possible | other->elsewhere);
     divergence->instead = (Occurrence){0};
-    if (is_isolated && at < mine->sequence.length && (has_other || theirs->sequence.is_exact)) {
+    if (is_isolated && at < mine->sequence.length && is_mismatch(mine, theirs, at)) {
         divergence->surplus = side->first[mine->sequence.prefix[at]];
         if (has_other)
             divergence->instead = other->first[theirs->sequence.prefix[at]];

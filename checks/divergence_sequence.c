@@ -8,7 +8,6 @@ enum {
     DEEPEST_CALL = 24,
     DEEPEST_GUARD = 2,
     STEPS_PER_CALL = 1000,
-    NONBLOCKING_KINDS = KIND_COUNT / 2
 };
 static const Kinds ALL_KINDS = UINT64_MAX;
 static const Sequence EMPTY = {.is_exact = true, .is_reached = true};

@@ -5,8 +5,9 @@
 #include "analysis/call_graph.h"
 #include "analysis/term.h"
 
-/* Calls of one kind can match each other. A set of kinds has a bit for each. */
-enum { KIND_COUNT = 64, LONGEST_PREFIX = 13 };
+/* Calls of one kind can match each other. A set of kinds has a bit for each. The nonblocking ones
+ * are the upper half. */
+enum { KIND_COUNT = 64, NONBLOCKING_KINDS = KIND_COUNT / 2, LONGEST_PREFIX = 13 };
 typedef uint64_t Kinds;
 
 /* What all paths have in common. */

@@ -52,7 +52,10 @@ def compare_with_oracle(batch: Batch, answers: list[Answer], tally: Tally) -> No
         outcome = f"{case.truth.label()}: {answer.verdict}"
         if answer.claims and not set(case.truth.reached) & {claim.line for claim in answer.claims}:
             outcome += " in code that no run reaches"
-        tally.add(case, outcome, disagreement(case, answer))
+        tally.add(case, outcome, disagreement(case.truth, answer))
+        for group in sorted({claim.group for claim in answer.claims
+                             if claim.line not in case.truth.reached}):
+            tally.add(case, f"not judged: a {group} warning on a line that no run reaches")
         if batch.is_proved(place):
             tally.add(case, "the proof alone vouches for it",
                       "proved, but wrong" if case.truth.kinds() else "")

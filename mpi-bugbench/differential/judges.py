@@ -135,7 +135,7 @@ class Batch:
         """The few programs that use up any budget would take most of the time. So only a wrong one
         gets the whole default budget, if it needs it."""
         answer = self.check_with(place, f"--spmd-steps={FIRST_BUDGET}")
-        return self.check_with(place) if disagreement(self.cases[place], answer) and (
+        return self.check_with(place) if disagreement(self.cases[place].truth, answer) and (
             answer.verdict == "bounded") else answer
 
     def check_with(self, place: int, *options: str) -> Answer:
@@ -154,20 +154,12 @@ class Batch:
         return str(self.cases[place].program.size) in counts.split()
 
 
-def is_repeated(source: str, line: int) -> bool:
-    """Whether the generator has slipped a copy of the call above into that line."""
-    above, own = source.splitlines()[line - 2:line]
-    return above == own
-
-
-def objection(claim: Claim, case: Case) -> str:
-    truth = case.truth
+def objection(claim: Claim, truth: Truth) -> str:
     # These need no run, so they may speak of what no run gets to.
     if claim.group in ("divergence", "request") and (claim.line not in truth.reached
                                                      or truth.kinds() - MILD_FAULTS):
         return ""
-    if (claim.group == "local-race" and claim.line not in truth.reached
-            and is_repeated(case.source, claim.line)):
+    if claim.group == "local-race" and claim.line not in truth.reached and truth.kinds():
         return ""
     if claim.group not in (*GROUPS[claim.kind], "message-race"):
         return f"an unexpected {claim.group} at line {claim.line}"
@@ -178,12 +170,11 @@ def objection(claim: Claim, case: Case) -> str:
     return ""
 
 
-def disagreement(case: Case, answer: Answer) -> str:
+def disagreement(truth: Truth, answer: Answer) -> str:
     """Empty if there is none. The checker need not name every fault, since most share a cause."""
     for claim in answer.claims:
-        if text := objection(claim, case):
+        if text := objection(claim, truth):
             return text
-    truth = case.truth
     kinds = truth.kinds()
     if kinds and not any(claim.line in truth.reached for claim in answer.claims):
         return f"{answer.verdict}, but the oracle has {', '.join(sorted(kinds))}"

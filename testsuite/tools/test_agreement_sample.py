@@ -23,15 +23,15 @@ def receive(peer, **more):
     return Transfer("Recv", peer=str(peer), **more)
 
 
-def case_of(*ranks):
+def truth_of(*ranks):
     body = [If(f"rank0 == {rank}", calls) for rank, calls in enumerate(ranks)]
     program = Program(1, len(ranks), False, body)
-    return ask_oracle(BIN.parent / "testsuite/bin/spmd_oracle", [program], 10000)[0]
+    return ask_oracle(BIN.parent / "testsuite/bin/spmd_oracle", [program], 10000)[0].truth
 
 
 class Oracle(unittest.TestCase):
     def judges(self, label, kinds, *ranks):
-        truth = case_of(*ranks).truth
+        truth = truth_of(*ranks)
         self.assertEqual((truth.refusal, truth.label(), truth.kinds()), ("", label, set(kinds)))
 
     def test_orders_of_an_exchange(self):
@@ -62,16 +62,16 @@ class Oracle(unittest.TestCase):
                     [Transfer("Bcast", peer="0")], [Transfer("Bcast", peer="1")])
 
     def test_wrong_answers_are_disagreements(self):
-        right = case_of([send(1)], [receive(0)])
-        wrong = case_of([receive(1)], [])
-        line, = wrong.truth.faults["hang"]
+        right = truth_of([send(1)], [receive(0)])
+        wrong = truth_of([receive(1)], [])
+        line, = wrong.faults["hang"]
         verified = Answer("verified", [], ())
         self.assertFalse(disagreement(right, verified))
         self.assertTrue(disagreement(wrong, verified))
         self.assertTrue(disagreement(wrong, Answer("bounded", [], ())))
-        for case, at, is_right in [(wrong, line, True), (wrong, 1, False), (right, line, False)]:
+        for truth, at, is_right in [(wrong, line, True), (wrong, 1, False), (right, line, False)]:
             answer = Answer("errors", [Claim("deadlock", "hang", at)], ())
-            self.assertEqual(not disagreement(case, answer), is_right)
+            self.assertEqual(not disagreement(truth, answer), is_right)
 
 
 class Sample(DriverTest):

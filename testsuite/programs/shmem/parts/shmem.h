@@ -2,6 +2,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct team *shmem_team_t;
 typedef struct context *shmem_ctx_t;
 extern shmem_team_t SHMEM_TEAM_WORLD;
@@ -44,3 +48,7 @@ int shmem_team_split_strided(shmem_team_t, int, int, int, const void *, long, sh
 int shmem_team_my_pe(shmem_team_t);
 void shmem_team_destroy(shmem_team_t);
 int shmem_int_sum_reduce(shmem_team_t, int *, const int *, size_t);
+
+#ifdef __cplusplus
+}
+#endif
