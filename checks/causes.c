@@ -32,6 +32,9 @@ static bool share_a_place(const Finding *a, const Finding *b)
 
 static bool explains(const Finding *listed, const Finding *finding)
 {
+    /* One call may both send and receive, and a race stands at its wildcard. */
+    if (listed->group == GROUP_UNSAFE_SEND && finding->group == GROUP_MESSAGE_RACE)
+        return false;
     if (location_equal(listed->location, finding->location))
         return listed->group != GROUP_POSSIBLE || finding->group == GROUP_POSSIBLE;
     /* Buffering ends such a wait, and does nothing for a fault that shows in spite of it. */
