@@ -120,6 +120,22 @@ static void keep_room(Explorer *explorer, const Message *message, Moment receive
         explorer, staying, (Occupant){NULL, MAX(region_bytes(send->send.whole), 0), received});
 }
 
+/* A message gets past an earlier wildcard receive only once that has matched another. So whoever
+ * takes it, knowing `known`, learns that the other was sent. */
+static void learn_from_wildcards(Explorer *explorer, const Rank *rank, const Message *message,
+                                 const Clock *known, Clock **learned)
+{
+    if (!explorer->keeps_clocks || message->claim != 0)
+        return;
+    for (guint i = 0; i < rank->handles->len; i++) {
+        const Request *earlier = rank_request(rank, i);
+        if (earlier->is_active && !earlier->receives && earlier->call->source == ANY_SOURCE &&
+            clock_knows(known, earlier->started) && messages_accepts(earlier->call, message->call))
+            clock_merge(learned, earlier->learned);
+    }
+    explorer->machine->steps += rank->handles->len / 8;
+}
+
 static void deliver(Explorer *explorer, uint32_t index, uint32_t request_index, uint32_t position)
 {
     Rank *rank = own_rank(explorer, index);
@@ -140,6 +156,7 @@ static void deliver(Explorer *explorer, uint32_t index, uint32_t request_index, 
                      message.payload ? message.payload->size : 0);
     keep_room(explorer, &message, request->started);
     Clock *posted = clock_ref(request->known);
+    learn_from_wildcards(explorer, rank, &message, request->known, &request->learned);
     request->receives = false;
     request->status = message_status(&message);
     clock_merge(&request->learned, message.clock);
@@ -250,6 +267,9 @@ void messages_finish_probe(Explorer *explorer, uint32_t world_rank, uint32_t pos
     Message *message = position == NO_INDEX ? NULL : rank_message(rank, position);
     if (message) {
         guess_if_tags_differ(explorer, call, message->call);
+        Clock *known = clock_ref(rank->clock);
+        learn_from_wildcards(explorer, rank, message, known, &rank->clock);
+        clock_unref(known);
         clock_merge(&rank->clock, message->clock);
         record_meeting(explorer, TRACE_PROBE, world_rank, call->mark, message);
         explorer_emit(explorer, (Event){EVENT_PROBE, .rank = world_rank, .call = call,

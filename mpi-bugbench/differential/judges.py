@@ -159,7 +159,7 @@ def objection(claim: Claim, truth: Truth) -> str:
     if claim.group in ("divergence", "request") and (claim.line not in truth.reached
                                                      or truth.kinds() - MILD_FAULTS):
         return ""
-    if claim.group == "local-race" and claim.line not in truth.reached and truth.kinds():
+    if claim.group == "local-race" and claim.line not in truth.reached:
         return ""
     if claim.group not in (*GROUPS[claim.kind], "message-race"):
         return f"an unexpected {claim.group} at line {claim.line}"
