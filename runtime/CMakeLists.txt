@@ -14,8 +14,8 @@ add_custom_command(
     DEPENDS spmd_write_wrappers)
 
 add_library(spmd_runtime MODULE
-    calls.c collectives.c forcing.c handles.c marks.c operations.c polling.c requests.c tracer.c
-    transfers.c windows.c writer.c wrappers.c ../trace/log.c)
+    calls.c collectives.c direct_collectives.c forcing.c handles.c loose.c marks.c operations.c
+    polling.c requests.c tracer.c transfers.c windows.c writer.c wrappers.c ../trace/log.c)
 target_include_directories(spmd_runtime SYSTEM PRIVATE ${mpi_include_dirs})
 target_link_libraries(spmd_runtime PRIVATE PkgConfig::GLIB ${mpi_link_flags} ${CMAKE_DL_LIBS})
 set_target_properties(spmd_runtime PROPERTIES

@@ -148,12 +148,11 @@ static void finish_call(Call *call)
 {
     Thread *thread = call->thread;
     call->has_found = has_found_something(call);
-    if (call->has_found)
-        polling_forget();
-    else
+    bool is_news = call->has_found && polling_note_success(call);
+    if (!call->has_found)
         polling_note_failure(call);
     thread->returned = log_clock();
-    if (thread->call.id == 0 && call->has_found)
+    if (thread->call.id == 0 && is_news)
         open_call(call);
     if (thread->call.id != 0) {
         finish_operations(call);

@@ -4,6 +4,7 @@
  *     a send blocks            it is synchronous
  *     a send is buffered       a copy is sent in its place, and left to itself
  *     a collective blocks      it also waits for a nonblocking barrier, which all members start
+ *     a member leaves early    data goes directly to the members that need it
  *     a wildcard matches       it names the source
  *     a poll fails, succeeds   it is not made; it waits first
  *     a request is chosen      the call sees no other */
@@ -11,13 +12,7 @@
 
 #include <limits.h>
 
-/* In nanoseconds. */
-enum { LATENESS = 500000000, LOOSE_PATIENCE = 500000000 };
-
-typedef struct {
-    MPI_Request request;
-    void *copy;
-} Loose;
+enum { LATENESS_NANOSECONDS = 500000000 };
 
 void plan_load(const char *path)
 {
@@ -30,6 +25,8 @@ void plan_load(const char *path)
     GArray *calls = NULL;
     for (const LogEntry *entry; (entry = log_next(&reader));) {
         if (entry->kind != ENTRY_CALL) {
+            tracer.leaves_early |=
+                entry->kind == ENTRY_JOIN && entry->flags & OPERATION_IS_BUFFERED;
             if (calls)
                 g_array_index(calls, Planned, calls->len - 1).operation_count++;
             continue;
@@ -66,60 +63,12 @@ static bool is_buffered(const Operation *operation)
     return operation->planned && operation->planned->flags & OPERATION_IS_BUFFERED;
 }
 
-static void drop_finished_loose(void)
-{
-    pthread_mutex_lock(&tracer.lock);
-    for (guint i = tracer.loose->len; i-- > 0;) {
-        Loose *loose = &g_array_index(tracer.loose, Loose, i);
-        int is_finished;
-        PMPI_Test(&loose->request, &is_finished, MPI_STATUS_IGNORE);
-        if (is_finished) {
-            g_free(loose->copy);
-            g_array_remove_index_fast(tracer.loose, i);
-        }
-    }
-    pthread_mutex_unlock(&tracer.lock);
-}
-
-static void leave_loose(MPI_Request request, void *copy)
-{
-    pthread_mutex_lock(&tracer.lock);
-    g_array_append_vals(tracer.loose, &(Loose){request, copy}, 1);
-    pthread_mutex_unlock(&tracer.lock);
-}
-
-/* Other ranks may need them, but some never finish. */
-static void finish_loose(void)
-{
-    for (uint64_t start = log_clock();
-         tracer.loose->len > 0 && log_clock() - start < LOOSE_PATIENCE;)
-        drop_finished_loose();
-}
-
 static bool can_force_send(const Call *recipe, const Operation *send)
 {
-    return send && recipe->function->form == FORM_PLAIN && recipe->partitions == 0 &&
+    Form form = recipe->function->form;
+    return send && (form == FORM_PLAIN || form == SEND_READY) && recipe->partitions == 0 &&
            send->entry.number >= 0 && send->entry.number < INT_MAX / 2 &&
            recipe->send.count <= INT_MAX && recipe->send.tag >= 0;
-}
-
-static void *send_copy(const Call *recipe, bool is_synchronous, MPI_Request *request)
-{
-    const Side *side = &recipe->send;
-    int room = 0, size = 0;
-    PMPI_Pack_size(side->count, side->type, recipe->communicator, &room);
-    void *copy = g_malloc(room + 1);
-    PMPI_Pack(side->buffer, side->count, side->type, copy, room, &size, recipe->communicator);
-    (is_synchronous ? PMPI_Issend : PMPI_Isend)(copy, size, MPI_PACKED, *side->peer, side->tag,
-                                                recipe->communicator, request);
-    return copy;
-}
-
-static void send_buffered(const Call *recipe)
-{
-    MPI_Request request = MPI_REQUEST_NULL;
-    void *copy = send_copy(recipe, false, &request);
-    leave_loose(request, copy);
 }
 
 static bool force_transfer(Call *call)
@@ -130,9 +79,9 @@ static bool force_transfer(Call *call)
     if (!can_force_send(call, call->parts[0]))
         return true;
     if (is_buffered(call->parts[0])) {
-        send_buffered(call);
+        loose_send(side, call->communicator);
     } else if (!call->new_request || call->receive.peer) {
-        call->copy = send_copy(call, true, &call->gate);
+        call->copy = send_copy(side, call->communicator, true, &call->gate);
         call->has_gate = true;
     } else {
         call->result = PMPI_Issend(side->buffer, side->count, side->type, *side->peer, side->tag,
@@ -155,7 +104,7 @@ static void renew(Request *request, MPI_Request *handle)
         return;
     bool sends_copy = !is_wildcard && is_buffered(request->parts[0]);
     if (sends_copy)
-        send_buffered(recipe);
+        loose_send(side, recipe->communicator);
     PMPI_Request_free(handle);
     if (is_wildcard)
         PMPI_Recv_init((void *)side->buffer, side->count, side->type,
@@ -169,16 +118,17 @@ static void renew(Request *request, MPI_Request *handle)
     pthread_mutex_unlock(&tracer.lock);
 }
 
-static void force_collective(Call *call)
+static bool force_collective(Call *call)
 {
     Form form = call->function->form;
     if (!call->parts[0] || form <= FLOW_BARRIER || form > FLOW_NEIGHBOUR_ALL ||
         call->function->flags & ROW_PERSISTENT)
-        return;
+        return true;
     PMPI_Ibarrier(call->communicator, &call->gate);
     call->has_gate = !is_buffered(call->parts[0]);
     if (!call->has_gate)
-        leave_loose(call->gate, NULL);
+        loose_add(call->gate, NULL);
+    return !direct_collective(call);
 }
 
 static bool fail_poll(Call *call)
@@ -268,7 +218,7 @@ static bool force_completion(Call *call)
 bool force_before(Call *call)
 {
     if (call->planned && call->planned->entry->flags & CALL_COMES_LATE)
-        nanosleep(&(struct timespec){.tv_nsec = LATENESS}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = LATENESS_NANOSECONDS}, NULL);
     switch (call->function->primitive) {
     case DO_TRANSFER:
         return force_transfer(call);
@@ -277,8 +227,7 @@ bool force_before(Call *call)
     case DO_COMPLETE:
         return force_completion(call);
     case DO_COLLECTIVE:
-        force_collective(call);
-        return true;
+        return force_collective(call);
     case DO_START:
         for (guint i = 0; i < call->thread->requests->len; i++) {
             Request *request = call->thread->requests->pdata[i];
@@ -287,7 +236,7 @@ bool force_before(Call *call)
         }
         return true;
     case DO_SHUT_DOWN:
-        finish_loose();
+        loose_finish();
         return true;
     default:
         return true;
@@ -296,6 +245,8 @@ bool force_before(Call *call)
 
 void force_after(Call *call)
 {
+    if (call->function->primitive == DO_START_UP && call->result == MPI_SUCCESS)
+        direct_start();
     if (call->requests && *call->requests != call->handles)
         for (guint i = 0; i < call->thread->requests->len; i++)
             if (fate_of(call, call->thread->requests->pdata[i]) == CHOSEN)
@@ -306,6 +257,6 @@ void force_after(Call *call)
         call->result = PMPI_Wait(&call->gate, MPI_STATUS_IGNORE);
         g_free(call->copy);
     } else {
-        leave_loose(call->gate, call->copy);
+        loose_add(call->gate, call->copy);
     }
 }

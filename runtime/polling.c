@@ -1,4 +1,5 @@
-/* Polls that fail. Each is logged once until the rank gets on, so a loop of them costs no room.
+/* Polls that fail, or that see the same message again. Each is logged once until the rank gets on,
+ * so a loop of them costs no room.
  *
  * A rank may poll while it computes, or give up after some tries. So it counts as idle only if it
  * spends no time between its polls, and its registers, stack and globals stay as they are. */
@@ -24,13 +25,37 @@ bool polling_is_repeat(Call *call)
     Polling *polling = &tracer.polling;
     polling->count++;
     polling->hasty_count += call->time - call->thread->returned < HASTY_GAP;
-    return !call->planned && g_hash_table_contains(polling->failed, KEY(poll));
+    return !call->planned && (g_hash_table_contains(polling->failed, KEY(poll)) ||
+                              g_hash_table_contains(polling->peeked, KEY(poll)));
+}
+
+static void forget(GHashTable *polls)
+{
+    if (g_hash_table_size(polls) > 0)
+        g_hash_table_remove_all(polls);
 }
 
 void polling_forget(void)
 {
-    if (g_hash_table_size(tracer.polling.failed) > 0)
-        g_hash_table_remove_all(tracer.polling.failed);
+    forget(tracer.polling.failed);
+    forget(tracer.polling.peeked);
+}
+
+bool polling_note_success(const Call *call)
+{
+    Polling *polling = &tracer.polling;
+    if (call->function->primitive == DO_PROBE && call_polls(call) && !call->new_handle &&
+        call->result == MPI_SUCCESS) {
+        const MPI_Status *status = *call->statuses;
+        void *message = KEY(((uint64_t)status->MPI_SOURCE << 32) + (uint32_t)status->MPI_TAG + 1);
+        if (g_hash_table_lookup(polling->peeked, KEY(call->poll)) == message)
+            return false;
+        g_hash_table_insert(polling->peeked, KEY(call->poll), message);
+        forget(polling->failed);
+    } else {
+        polling_forget();
+    }
+    return true;
 }
 
 typedef struct {
@@ -107,8 +132,9 @@ static void take_sample(const Call *call)
     else
         tracer_note_progress();
     *polling =
-        (Polling){polling->failed,        polling->sampled,           .sampled_at = call->time,
-                  .state = snapshot.hash, .switches = usage.ru_nvcsw, .cpu_time = cpu_time};
+        (Polling){polling->failed,          polling->peeked,        polling->sampled,
+                  .sampled_at = call->time, .state = snapshot.hash, .switches = usage.ru_nvcsw,
+                  .cpu_time = cpu_time};
 }
 
 void polling_note_failure(const Call *call)

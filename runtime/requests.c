@@ -157,7 +157,9 @@ bool requests_have_news(const Call *call)
 {
     for (int i = 0; i < finished_count(call); i++) {
         const Request *request = call->thread->requests->pdata[finished_position(call, i)];
-        if (request && (request->parts[0] || request->parts[1]))
+        /* One without a partner has no parts, and finishes once unless it is kept. */
+        if (request && (request->parts[0] || request->parts[1] ||
+                        (!request->recipe && !(call->function->flags & ROW_KEEPS_REQUEST))))
             return true;
     }
     return call->function->form == COMPLETE_PARTITION && *call->flag;

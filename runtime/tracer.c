@@ -84,12 +84,14 @@ static void start(void)
                              &tracer.types,
                              &tracer.derived_types,
                              &tracer.requests,
-                             &tracer.polling.failed};
+                             &tracer.polling.failed,
+                             &tracer.polling.peeked};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i] = g_hash_table_new(NULL, NULL);
     tracer.threads = g_ptr_array_new();
     tracer.call_counts = g_new0(int64_t, wrapped_count);
     tracer.world = MPI_GROUP_NULL;
+    tracer.direct = MPI_COMM_NULL;
     plan_load(plan);
     pthread_key_create(&tracer.thread_key, NULL);
     pthread_atfork(NULL, NULL, leave_child_untraced);

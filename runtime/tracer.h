@@ -24,6 +24,7 @@ typedef struct {
     uint32_t flags;
     HandleKind handle;
     bool takes_array; /* of requests */
+    bool has_count_list;
 } Wrapped;
 
 extern const uint32_t wrapped_count;
@@ -141,9 +142,15 @@ struct Call {
     void *copy;       /* of the data that `gate` sends */
 };
 
+typedef struct {
+    MPI_Request request;
+    void *copy; /* of the data that it sends; or NULL */
+} Loose;
+
 /* What the rank has done since it last got on. */
 typedef struct {
     GHashTable *failed; /* of Call.poll */
+    GHashTable *peeked; /* by Call.poll: the source and tag that a probe has found and left */
     uint64_t sampled;   /* the one at which samples are taken */
     uint64_t count, hasty_count;
     uint64_t sampled_at, state, switches, cpu_time;
@@ -179,7 +186,9 @@ typedef struct {
 
     GHashTable *plan;    /* GArray of Planned for each function's name; NULL unless it replays */
     bool polls_for_ever; /* the witness ends in a poll, which the rank has reached */
-    GArray *loose;       /* sends and barriers that the replay has left to themselves */
+    bool leaves_early;   /* in the witness, from some collective */
+    MPI_Comm direct;     /* for direct collectives; null unless some rank leaves early */
+    GArray *loose;       /* Loose: sends and barriers that the replay has left to themselves */
 } Tracer;
 
 extern Tracer tracer; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
@@ -245,11 +254,22 @@ bool requests_have_news(const Call *call);
 bool polling_is_repeat(Call *call);
 void polling_note_failure(const Call *call);
 void polling_forget(void);
+bool polling_note_success(const Call *call); /* whether it is news */
 
 /* forcing.c. The last two must not have the lock. */
 void plan_load(const char *path);
 const Planned *plan_of(const Call *call);
 bool force_before(Call *call);
 void force_after(Call *call);
+
+/* direct_collectives.c, without the lock. direct_collective says whether it has made the call. */
+void direct_start(void);
+bool direct_collective(Call *call);
+
+/* loose.c, without the lock. send_copy returns the copy, which must outlive the request. */
+void *send_copy(const Side *side, MPI_Comm communicator, bool is_synchronous, MPI_Request *request);
+void loose_send(const Side *side, MPI_Comm communicator);
+void loose_add(MPI_Request request, void *copy);
+void loose_finish(void);
 
 #endif

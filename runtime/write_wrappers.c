@@ -98,10 +98,11 @@ static void write_wrapper(GString *out, const Row *row, const char *name, char *
         write_parameter(out, parameters[i], i);
     g_string_append_printf(
         out,
-        ")\n{\n    static const Wrapped function = {\"%s\", %u, %d, %d, %u, %d, %d};\n"
+        ")\n{\n    static const Wrapped function = {\"%s\", %u, %d, %d, %u, %d, %d, %d};\n"
         "    Call call = {&function, .address = __builtin_return_address(0)",
         name, index, row->primitive, row->form, row->flags, row->handle,
-        row_has(row, ROLE_REQUESTS));
+        row_has(row, ROLE_REQUESTS),
+        row_has(row, ROLE_SEND_COUNTS) || row_has(row, ROLE_RECEIVE_COUNTS));
     write_members(out, row);
     g_string_append_printf(out, "};\n    if (call_begin(&call))\n        call.result = P%s(", name);
     for (guint i = 0; i < count; i++)

@@ -119,10 +119,12 @@ static bool is_blocked_alike(const Comparison *comparison, uint32_t call, const 
     const GPtrArray *calls = rank->open->len > 0 ? rank->open : rank->polls;
     for (guint i = 0; i < calls->len; i++) {
         const JournalCall *blocked = calls->pdata[i];
-        bool may_be_later = witness->is_partial || blocked->site->entry->flags & SITE_POLLS;
+        /* A library may take a request without a partner for an inactive one, and choose none. */
+        bool may_be_another =
+            witness->is_partial || blocked->site->entry->flags & (SITE_POLLS | SITE_TAKES_ANY);
         const Location *ours = blocked->site->location, *theirs = witness->events[call].location;
         if (blocked == comparison->calls[call] ||
-            (may_be_later && strcmp(blocked->site->function, witness->events[call].text) == 0 &&
+            (may_be_another && strcmp(blocked->site->function, witness->events[call].text) == 0 &&
              (!ours || !theirs || ours->line == theirs->line)))
             return true;
     }

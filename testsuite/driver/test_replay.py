@@ -12,6 +12,12 @@ PROGRAM = """#include <mpi.h>
 #include <stdlib.h>
 #define W MPI_COMM_WORLD
 #define STAY MPI_Recv(&x, 1, MPI_INT, rank, 9, W, MPI_STATUS_IGNORE)
+/* An operator that does not commute, on every other int. */
+void first(void *a, void *b, int *count, MPI_Datatype *type)
+{
+    for (int i = 0; i < *count; i++)
+        ((int *)b)[2 * i] = ((int *)a)[2 * i];
+}
 int main(int argc, char **argv)
 {
     int rank, x = 0;
@@ -83,6 +89,98 @@ class Replay(DriverTest):
             MPI_Barrier(W);
             if (rank == 1) MPI_Recv(&y, 1, MPI_INT, 0, 0, W, MPI_STATUS_IGNORE);""")
         self.assertIn("spmd: reproduced", self.sh("spmd run -n 2 --replay a.out", 1).stderr)
+
+    def replay_ring_after(self, body):
+        """The sends of a ring wait for each other, if the ranks get through the body."""
+        self.build(f"""{body}
+            MPI_Send(&rank, 1, MPI_INT, (rank + 1) % 4, 9, W);
+            MPI_Recv(&x, 1, MPI_INT, (rank + 3) % 4, 9, W, MPI_STATUS_IGNORE);""")
+        done = self.sh("spmd run --spmd-np=4 --finding=unsafe-send a.out", 1)
+        self.assertIn("spmd: reproduced", done.stderr)
+        return done.stdout
+
+    def test_a_member_leaves_before_one_that_it_does_not_need(self):
+        for early, late, call in [
+                (0, 1, "MPI_Scan(&rank, &x, 1, MPI_INT, MPI_SUM, W)"),
+                (1, 2, "MPI_Exscan(&rank, &x, 1, MPI_INT, MPI_SUM, W)"),
+                (3, 2, "MPI_Bcast(&x, 1, MPI_INT, 0, W)"),
+                (3, 2, "MPI_Scatter(all, 1, MPI_INT, &x, 1, MPI_INT, 0, W)"),
+                (2, 3, "MPI_Reduce(&rank, &x, 1, MPI_INT, MPI_SUM, 0, W)"),
+                (2, 3, "MPI_Gather(&rank, 1, MPI_INT, all, 1, MPI_INT, 0, W)"),
+                (2, 0, "MPI_Ibcast(&x, 1, MPI_INT, 2, W, &r)"),
+                (0, 1, "MPI_Iscan(&rank, &x, 1, MPI_INT, MPI_SUM, W, &r)"),
+                (2, 3, "MPI_Ireduce(&rank, &x, 1, MPI_INT, MPI_SUM, 0, W, &r)"),
+                (2, 3, "MPI_Igather(&rank, 1, MPI_INT, all, 1, MPI_INT, 0, W, &r)")]:
+            with self.subTest(call):
+                self.replay_ring_after(f"""int all[4] = {{0}}; MPI_Request r = MPI_REQUEST_NULL;
+                    if (rank == {late}) MPI_Recv(&x, 1, MPI_INT, {early}, 0, W, MPI_STATUS_IGNORE);
+                    {call};
+                    MPI_Wait(&r, MPI_STATUS_IGNORE);
+                    if (rank == {early}) MPI_Send(&x, 1, MPI_INT, {late}, 0, W);
+                    MPI_Barrier(W);""")
+
+    def test_direct_collectives_give_the_results_of_the_library(self):
+        shown = self.replay_ring_after("""
+            if (rank == 1) MPI_Recv(&x, 1, MPI_INT, 0, 0, W, MPI_STATUS_IGNORE);
+            MPI_Bcast(&x, 1, MPI_INT, 0, W);
+            if (rank == 0) MPI_Send(&x, 1, MPI_INT, 1, 0, W);
+            MPI_Comm c; MPI_Comm_split(W, 0, -rank, &c);
+            MPI_Datatype t; MPI_Type_create_resized(MPI_INT, 0, 8, &t); MPI_Type_commit(&t);
+            MPI_Op op; MPI_Op_create(first, 0, &op);
+            int v[8] = {10 + rank, 0, 20 + rank}, r[8] = {0}, sum = rank + 1, below, own;
+            MPI_Reduce(v, r, 2, t, op, 1, c);
+            MPI_Exscan(&sum, &below, 1, MPI_INT, MPI_SUM, c);
+            MPI_Scan(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, c);
+            MPI_Gather(&sum, 1, MPI_INT, v, 1, t, 2, c);
+            MPI_Scatter(v, 1, t, &own, 1, MPI_INT, 2, c);
+            MPI_Bcast(v, 8, MPI_INT, 2, c);
+            MPI_Request q; MPI_Iscan(&own, &x, 1, MPI_INT, MPI_SUM, c, &q);
+            MPI_Wait(&q, MPI_STATUS_IGNORE);
+            if (rank == 2) printf("%d %d, %d, %d, ", r[0], r[2], below, own);
+            if (rank == 2) printf("%d %d %d %d, %d\\n", v[0], v[2], v[4], v[6], x), fflush(stdout);
+            MPI_Barrier(W);""")
+        self.assertIn("13 23, 4, 7, 4 7 9 10, 11", shown)
+
+    def test_a_ready_send_blocks(self):
+        self.build("""MPI_Request r;
+            if (rank == 1) MPI_Irecv(&x, 1, MPI_INT, 0, 0, W, &r);
+            MPI_Barrier(W);
+            if (rank == 0) MPI_Rsend(&x, 1, MPI_INT, 1, 1, W);
+            MPI_Barrier(W);
+            if (rank == 0) MPI_Send(&x, 1, MPI_INT, 1, 0, W);
+            if (rank == 1) MPI_Wait(&r, MPI_STATUS_IGNORE);
+            if (rank == 1) MPI_Recv(&x, 1, MPI_INT, 0, 1, W, MPI_STATUS_IGNORE);""")
+        self.assertIn("spmd: reproduced [unsafe-send]: the same ranks are blocked",
+                      self.sh("spmd run -n 2 --replay a.out", 1).stderr)
+
+    def test_a_poll_that_keeps_seeing_one_message(self):
+        self.build("""MPI_Request r; int seen, done = 0;
+            if (rank == 1) MPI_Send(&x, 1, MPI_INT, 0, 0, W);
+            if (rank == 0) MPI_Irecv(&x, 1, MPI_INT, 1, 1, W, &r);
+            while (rank == 0 && !done) {
+                MPI_Iprobe(1, 0, W, &seen, MPI_STATUS_IGNORE);
+                MPI_Test(&r, &done, MPI_STATUS_IGNORE);
+            }""")
+        self.assertIn("spmd: reproduced [deadlock]",
+                      self.sh("spmd run -n 2 --timeout=60 --finding=deadlock a.out", 1).stderr)
+
+    def test_a_poll_that_first_finishes_a_request_without_a_partner(self):
+        self.build("""MPI_Request r[2]; int y, index, done;
+            MPI_Irecv(&x, 1, MPI_INT, rank, 0, W, &r[0]);
+            MPI_Irecv(&y, 1, MPI_INT, MPI_PROC_NULL, 0, W, &r[1]);
+            for (int i = 0; i < 2; i++)
+                for (done = 0; !done;) MPI_Testany(2, r, &index, &done, MPI_STATUS_IGNORE);""")
+        self.assertIn("spmd: reproduced [deadlock]",
+                      self.sh("spmd run -n 1 --timeout=60 --finding=deadlock a.out", 1).stderr)
+
+    def test_a_choice_that_includes_a_request_without_a_partner(self):
+        self.build("""MPI_Request r[2]; int y, index;
+            MPI_Recv_init(&x, 1, MPI_INT, rank, 0, W, &r[0]);
+            MPI_Recv_init(&y, 1, MPI_INT, MPI_PROC_NULL, 0, W, &r[1]);
+            MPI_Startall(2, r);
+            for (int i = 0; i < 2; i++) MPI_Waitany(2, r, &index, MPI_STATUS_IGNORE);""")
+        self.assertIn("spmd: reproduced [deadlock]",
+                      self.sh("spmd run -n 1 --finding=deadlock a.out", 1).stderr)
 
     def test_a_persistent_request_outlives_its_communicator(self):
         self.build("""MPI_Comm c; MPI_Request r; MPI_Comm_dup(W, &c);
