@@ -313,8 +313,10 @@ static void step(Machine *machine, Process *process)
     Frame *frame = process_frame(process);
     const Function *function = frame->code->function;
     const Instruction *instruction = frame_instruction(frame);
-    Value *result =
-        &process->slots[frame->base + (instruction->result_count ? instruction->result : 0)];
+    /* A function without registers may have no slots at all. */
+    Value unused, *result = instruction->result_count
+                                ? &process->slots[frame->base + instruction->result]
+                                : &unused;
 #define A frame_value(process, frame, instruction->a)
 #define B frame_value(process, frame, instruction->b)
 #define C frame_value(process, frame, instruction->c)
