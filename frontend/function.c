@@ -2,6 +2,7 @@
 #include "frontend/lowering.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm/Config/llvm-config.h>
 
 static uint32_t file_of_scope(Lowering *lowering, LLVMMetadataRef scope)
 {
@@ -106,6 +107,15 @@ static void mark_loop(Lowering *lowering, LLVMValueRef branch)
     lowering->here = own;
 }
 
+static LLVMValueRef case_value(LLVMValueRef choice, unsigned successor)
+{
+#if LLVM_VERSION_MAJOR >= 22
+    return LLVMGetSwitchCaseValue(choice, successor);
+#else
+    return LLVMGetOperand(choice, 2 * successor);
+#endif
+}
+
 /* Also for a computed goto and an `asm goto`, which choose by a label's number or at will. */
 static void lower_switch(Lowering *lowering, LLVMValueRef terminator, LLVMOpcode opcode)
 {
@@ -122,7 +132,7 @@ static void lower_switch(Lowering *lowering, LLVMValueRef terminator, LLVMOpcode
         if (opcode == LLVMIndirectBr)
             value = label_number(LLVMGetSuccessor(terminator, i));
         else if (is_known)
-            value = LLVMConstIntGetZExtValue(LLVMGetOperand(terminator, 2 * i));
+            value = LLVMConstIntGetZExtValue(case_value(terminator, i));
         Operand operand = number_operand(lowering, choice.type, value);
         put_bytes(&cases, &operand, sizeof operand);
     }
