@@ -46,6 +46,13 @@ BODIES = {
         if (a[n / 2]) MPI_Barrier(W);""",
     "thousands of wildcards": WILDCARDS,
     "the same, steering control": WILDCARDS + "if (y == 7) MPI_Barrier(MPI_COMM_SELF);",
+    "partners that swell the proof": """for (int round = 0; round < atoi(argv[1]); round++)
+        for (int i = 0; i < size || (rank < 2 && size >> 2 == 4); i++) {
+            if (rank < i) MPI_Send(&x, 1, MPI_INT, i, 0, W);
+            if (rank != i)
+                MPI_Recv(&y, 1, MPI_INT, (unsigned char)(i * 8) / 8, 0, W, MPI_STATUS_IGNORE);
+            if (rank > i) MPI_Send(&x, 1, MPI_INT, i, 0, W);
+        }""",
     "200 nested loops": "for (int i = 0; i < size; i++) " * 200 + "MPI_Barrier(W);",
     "2,000 unknown branches": "if (MPI_Wtime() > x++) MPI_Barrier(MPI_COMM_SELF);\n" * 2000,
     "9,000 of them, recursively": "guess(9000);",

@@ -11,9 +11,14 @@
 #include <isl/set.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <sys/resource.h>
+
+/* A smaller budget cannot fill the memory. */
+enum { WATCHED_OPERATIONS = 1000000, MOST_KILOBYTES = 1536 << 10, WATCH_MICROSECONDS = 50000 };
 
 /* clang-format off */
 #define FUNCTIONS(X) \
+    X(ctx_abort) \
     X(ctx_alloc) X(ctx_free) X(ctx_last_error) X(ctx_reset_error) X(ctx_reset_operations) \
     X(ctx_set_max_operations) X(id_alloc) X(id_free) X(local_space_from_space) X(map_apply_range) \
     X(map_copy) X(map_dim_max) X(map_dim_min) X(map_domain) X(map_equate) X(map_foreach_basic_map) \
@@ -41,8 +46,22 @@ struct Sets {
     isl_ctx *context;
     uint32_t dimension_count;
     GPtrArray *own_sets, *own_relations, *own_affines;
+    GThread *watcher; /* or NULL */
+    GAsyncQueue *stop;
     bool has_failed;
 };
+
+/* isl counts operations whatever their size, and a single call may take gigabytes. Only another
+ * thread can end that call; all later ones then fail too. */
+static void *watch_memory(void *data)
+{
+    Sets *isl = data;
+    struct rusage usage;
+    while (!g_async_queue_timeout_pop(isl->stop, WATCH_MICROSECONDS))
+        if (getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss > MOST_KILOBYTES)
+            isl->ctx_abort(isl->context);
+    return NULL;
+}
 
 Sets *sets_new(uint32_t dimension_count)
 {
@@ -70,6 +89,11 @@ void sets_free(Sets *isl)
 {
     if (!isl)
         return;
+    if (isl->watcher) {
+        g_async_queue_push(isl->stop, isl);
+        g_thread_join(isl->watcher);
+        g_async_queue_unref(isl->stop);
+    }
     for (guint i = 0; i < isl->own_sets->len; i++)
         isl->set_free(isl->own_sets->pdata[i]);
     for (guint i = 0; i < isl->own_relations->len; i++)
@@ -89,6 +113,10 @@ void sets_allow(Sets *isl, uint64_t operations)
     isl->ctx_reset_error(isl->context);
     isl->ctx_set_max_operations(isl->context, operations);
     isl->has_failed = false;
+    if (operations >= WATCHED_OPERATIONS && !isl->watcher) {
+        isl->stop = g_async_queue_new();
+        isl->watcher = g_thread_new("memory", watch_memory, isl);
+    }
 }
 
 bool sets_are_spent(const Sets *isl)
